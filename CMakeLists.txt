@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(mlir-endian VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ENDIAN_INCLUDE_TESTS "Build the tests and add check-endian"
+  ${PROJECT_IS_TOP_LEVEL})
+option(ENDIAN_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_package(MLIR REQUIRED CONFIG)
+if(LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR "mlir-endian needs MLIR 19 or later, but ${MLIR_DIR} "
+    "holds ${LLVM_PACKAGE_VERSION}. Set MLIR_DIR to a newer one.")
+endif()
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+set(ENDIAN_HOST_LLVM_TOOLS_DIR "${LLVM_TOOLS_BINARY_DIR}" CACHE PATH
+  "Folder whose mlir-tblgen and FileCheck run on the build machine")
+
+include(utils/cmake/AddEndian.cmake)
+
+add_subdirectory(plugin)
+add_subdirectory(utils)
+if(ENDIAN_INCLUDE_TESTS)
+  add_subdirectory(test)
+endif()

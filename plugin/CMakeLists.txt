@@ -1,0 +1,30 @@
+add_subdirectory(Codec)
+add_subdirectory(Hooks)
+
+endian_add_objects(EndianRegister Register.cpp)
+
+set(core_objects EndianCodec EndianHooks EndianRegister)
+
+# What the plugin opens once it knows that the host's LLVM is the right one.
+endian_add_hosted_library(EndianCore PluginCore.cpp)
+target_link_libraries(EndianCore PRIVATE ${core_objects} ${CMAKE_DL_LIBS})
+
+endian_add_hosted_library(EndianPlugin Plugin.cpp Loader.cpp)
+target_compile_definitions(EndianPlugin PRIVATE
+  ENDIAN_VERSION="${PROJECT_VERSION}"
+  LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING=1)
+target_link_libraries(EndianPlugin PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(EndianPlugin PRIVATE "LINKER:-z,defs")
+add_dependencies(EndianPlugin EndianCore)
+
+# The same code for tools that link it.
+add_library(MLIREndian STATIC)
+add_library(MLIREndian::MLIREndian ALIAS MLIREndian)
+foreach(objects IN LISTS core_objects)
+  target_sources(MLIREndian PRIVATE $<TARGET_OBJECTS:${objects}>)
+endforeach()
+target_include_directories(MLIREndian INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:include>")
+target_link_libraries(MLIREndian INTERFACE
+  MLIRAsmParser MLIRBytecodeReader MLIRIR MLIRParser MLIRPass ${CMAKE_DL_LIBS})

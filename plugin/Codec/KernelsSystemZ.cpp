@@ -1,0 +1,81 @@
+//===- KernelsSystemZ.cpp - Kernels for the s390x vector facility ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Codec/Kernels.h"
+
+#if defined(__s390x__)
+
+#include <vecintrin.h>
+
+using namespace mlir::endian;
+
+using Bytes = __vector unsigned char;
+
+static constexpr size_t width = sizeof(Bytes);
+static const Bytes indices = {0, 1, 2,  3,  4,  5,  6,  7,
+                              8, 9, 10, 11, 12, 13, 14, 15};
+
+static Bytes load(const char *from) {
+  return vec_xl(0, reinterpret_cast<const unsigned char *>(from));
+}
+
+static void store(char *to, Bytes value) {
+  vec_xst(value, 0, reinterpret_cast<unsigned char *>(to));
+}
+
+static Bytes splat(unsigned char value) { return vec_splats(value); }
+
+static void reverse(const char *in, char *out, size_t size, size_t group) {
+  // Within a group whose size is a power of two, byte i mirrors i ^ (size - 1).
+  Bytes order = indices ^ splat(group - 1);
+  size_t done = 0;
+  for (; done + width <= size; done += width) {
+    Bytes bytes = load(in + done);
+    store(out + done, vec_perm(bytes, bytes, order));
+  }
+  scalarKernels.reverse(in + done, out + done, size - done, group);
+}
+
+static void encodeHex(const char *in, char *out, size_t size) {
+  // A permutation reads five bits of each index, so with the table given twice
+  // the low nibble needs no mask.
+  Bytes digits = load("0123456789ABCDEF");
+  size_t done = 0;
+  for (; done + width <= size; done += width) {
+    Bytes bytes = load(in + done);
+    Bytes high = vec_perm(digits, digits, bytes >> 4);
+    Bytes low = vec_perm(digits, digits, bytes);
+    store(out + 2 * done, vec_mergeh(high, low));
+    store(out + 2 * done + width, vec_mergel(high, low));
+  }
+  scalarKernels.encodeHex(in + done, out + 2 * done, size - done);
+}
+
+/// The value of each digit, or more than 15 for a bad one.
+static Bytes decodeDigits(Bytes text) {
+  Bytes number = text - splat('0');
+  Bytes letter = vec_min((text | splat(0x20)) - splat('a'), splat(6));
+  return vec_sel(letter + splat(10), number, vec_cmplt(number, splat(10)));
+}
+
+static size_t decodeHex(const char *in, char *out, size_t size) {
+  Bytes even = indices + indices, odd = even + splat(1);
+  size_t done = 0;
+  for (; done + width <= size; done += width) {
+    Bytes first = decodeDigits(load(in + 2 * done));
+    Bytes second = decodeDigits(load(in + 2 * done + width));
+    if (vec_any_gt(first | second, splat(15)))
+      break;
+    store(out + done,
+          vec_perm(first, second, even) << 4 | vec_perm(first, second, odd));
+  }
+  return done + scalarKernels.decodeHex(in + 2 * done, out + done, size - done);
+}
+
+const Kernels mlir::endian::systemZKernels = {"vector facility", reverse,
+                                              encodeHex, decodeHex};
+
+#endif // defined(__s390x__)

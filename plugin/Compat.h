@@ -1,0 +1,24 @@
+//===- Compat.h - Differences between MLIR versions -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The project builds against MLIR 19 and 22. No other C++ file tests the
+// version. This header sits below every folder of the plugin.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_COMPAT_H
+#define ENDIAN_COMPAT_H
+
+#include "llvm/Config/llvm-config.h"
+
+namespace mlir::endian::compat {
+
+/// Before MLIR 20 a tf32 is stored in 32 bits, of which it fills only 19.
+inline constexpr bool hasPaddedTF32 = LLVM_VERSION_MAJOR < 20;
+
+} // namespace mlir::endian::compat
+
+#endif // ENDIAN_COMPAT_H

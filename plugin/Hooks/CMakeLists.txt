@@ -1,0 +1,4 @@
+endian_add_objects(EndianHooks
+  HostOptions.cpp
+  Redirect.cpp
+)

@@ -1,0 +1,13 @@
+//===- Register.cpp - Adds mlir-endian to a tool --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir-endian/Register.h"
+
+#include "mlir/IR/DialectRegistry.h"
+
+using namespace mlir;
+
+void endian::registerEndian(DialectRegistry &registry) {}

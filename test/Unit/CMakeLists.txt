@@ -1,0 +1,9 @@
+find_package(GTest REQUIRED)
+
+endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
+  Codec/ElementLayoutTest.cpp
+  Codec/KernelsTest.cpp
+  Codec/SwapTest.cpp
+)
+target_link_libraries(endian-unittests PRIVATE MLIREndian GTest::gtest_main)
+add_dependencies(endian-test-depends endian-unittests)

@@ -1,0 +1,44 @@
+# Writes share/mlir-endian/platform.ini, which tells the harness how to run the
+# tools that this build belongs to. docs/platforms.md describes the format.
+
+if(CMAKE_CROSSCOMPILING)
+  set(default_name "${CMAKE_SYSTEM_PROCESSOR}")
+else()
+  set(default_name native)
+endif()
+set(ENDIAN_PLATFORM_NAME "${default_name}" CACHE STRING
+  "What the harness calls this build's platform")
+
+find_path(ENDIAN_LIT_DIR lit/TestRunner.py
+  HINTS "${ENDIAN_HOST_LLVM_TOOLS_DIR}/../build/utils/lit"
+    "${LLVM_BUILD_MAIN_SRC_DIR}/utils/lit" "${Python3_SITELIB}"
+  DOC "Folder that holds the lit Python package"
+  NO_CMAKE_FIND_ROOT_PATH)
+if(ENDIAN_LIT_DIR)
+  set(lit_dir "${ENDIAN_LIT_DIR}")
+endif()
+
+foreach(word IN LISTS CMAKE_CROSSCOMPILING_EMULATOR)
+  string(REPLACE "'" "'\\''" word "${word}")
+  string(APPEND emulator " '${word}'")
+endforeach()
+
+if(CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
+  set(byte_order big)
+else()
+  set(byte_order little)
+endif()
+
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/share/mlir-endian/platform.ini"
+  @ONLY CONTENT [[
+[platform]
+name = @ENDIAN_PLATFORM_NAME@
+triple = @LLVM_HOST_TRIPLE@
+byte_order = @byte_order@
+emulator =@emulator@
+tool_dirs = @LLVM_TOOLS_BINARY_DIR@
+library_dir = @LLVM_LIBRARY_DIR@
+endian_prefix = ../..
+host_tool_dirs = @ENDIAN_HOST_LLVM_TOOLS_DIR@
+lit_dir = @lit_dir@
+]])

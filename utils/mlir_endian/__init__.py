@@ -1,0 +1,1 @@
+"""Runs MLIR tools and lit suites on big- and little-endian platforms."""

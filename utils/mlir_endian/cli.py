@@ -1,0 +1,60 @@
+"""The `mlir-endian` command."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from .errors import UserError
+
+_COMMANDS = (
+    "run",
+    "setup",
+)
+
+#: The status for anything that kept a command from doing its job.
+TROUBLE = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}; see '{self.prog} --help'")
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="mlir-endian",
+        description="Make MLIR tests agree on big- and little-endian hosts.",
+    )
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    # Importing every command would slow each one down.
+    for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:
+        module = importlib.import_module(
+            f".commands.{name.replace('-', '_')}", __package__
+        )
+        subparser = subparsers.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
+        module.add_arguments(subparser)
+        subparser.set_defaults(main=module.main)
+    return parser.parse_args(argv)
+
+
+def main(argv: list[str]) -> int:
+    try:
+        args = _parse(argv)
+        status: int = args.main(args)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return TROUBLE
+    except (UserError, OSError) as error:
+        print(f"mlir-endian: error: {error}", file=sys.stderr)
+        return TROUBLE

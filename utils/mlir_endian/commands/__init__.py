@@ -1,0 +1,35 @@
+"""One module for each subcommand, with `add_arguments` and `main`."""
+
+from __future__ import annotations
+
+import argparse
+
+from ..errors import UserError
+
+
+def add_platform_arguments(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--platform",
+        default=default,
+        metavar="P",
+        help="a platform's name, file or build folder (default: %(default)s)",
+    )
+    parser.add_argument("--stock", action="store_true", help="leave the plugin out")
+
+
+def add_tool_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "tool_command",
+        nargs=argparse.REMAINDER,
+        metavar="TOOL ARGS...",
+        help="a tool's name or path; everything after it belongs to the tool",
+    )
+
+
+def split_tool_command(args: argparse.Namespace) -> tuple[str, list[str]]:
+    words = args.tool_command
+    if words[:1] == ["--"]:
+        words = words[1:]
+    if not words:
+        raise UserError("name a tool to run, such as mlir-opt")
+    return words[0], words[1:]

@@ -1,0 +1,165 @@
+"""Platforms as data: finds and reads the files that describe them."""
+
+from __future__ import annotations
+
+import configparser
+import dataclasses
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+from . import locations
+from .errors import UserError
+
+#: Where a build folder or an installed prefix describes its platform.
+DESCRIPTION = Path("share", "mlir-endian", "platform.ini")
+
+#: The platforms that `mlir-endian setup` knows how to build.
+BUILT_IN = ("native", "s390x")
+
+_BIG_ENDIAN_CPU = re.compile(
+    r"s390x?|systemz|sparc(v9|64)?|(powerpc|ppc)(64)?|mips(64)?|m68k|\w+(_be|eb)"
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Platform:
+    """A set of tools and the way to run them. See docs/platforms.md."""
+
+    name: str
+    file: Path
+    triple: str
+    byte_order: str
+    emulator: tuple[str, ...] = ()
+    tool_dirs: tuple[Path, ...] = ()
+    library_dir: Path | None = None
+    endian_prefix: Path | None = None
+    host_tool_dirs: tuple[Path, ...] = ()
+    lit_dir: Path | None = None
+
+    def endian_file(self, *parts: str) -> Path:
+        """A file of the mlir-endian build for this platform. It may not exist."""
+        if self.endian_prefix is None:
+            raise UserError(
+                f"{self.file}: set endian_prefix to a build of mlir-endian for "
+                f"{self.triple}, or inherit from a platform that has one"
+            )
+        return self.endian_prefix.joinpath(*parts)
+
+    @property
+    def plugin(self) -> Path:
+        return self.endian_file("lib", "EndianPlugin.so")
+
+
+def _known_files() -> dict[str, Path]:
+    """Every platform that has a name. The first place to give a name wins."""
+    listed = os.environ.get("MLIR_ENDIAN_PLATFORM_PATH", "").split(os.pathsep)
+    files: dict[str, Path] = {}
+    for folder in [*map(Path, filter(None, listed)), locations.user_platforms_dir()]:
+        for file in sorted(folder.glob("*.ini")):
+            files.setdefault(file.stem, file)
+    prefix = locations.installed_prefix()
+    if prefix and (prefix / DESCRIPTION).is_file():
+        name = _read_fields(prefix / DESCRIPTION).get("name", "native")
+        files.setdefault(name, prefix / DESCRIPTION)
+    for build in sorted(locations.build_dir("native").parent.glob("*")):
+        if (build / DESCRIPTION).is_file():
+            files.setdefault(build.name, build / DESCRIPTION)
+    return files
+
+
+def known_names() -> list[str]:
+    return sorted({*BUILT_IN, *_known_files()})
+
+
+def _find(name: str, base: Path) -> Path:
+    """The file for a platform's name, or for a path relative to `base`."""
+    is_path = name.endswith(".ini") or Path(name).name != name
+    known = {} if is_path else _known_files()
+    if name in known:
+        return known[name]
+    for file in (base / name / DESCRIPTION, base / name):
+        if file.is_file():
+            return file.absolute()
+    if is_path:
+        raise UserError(f"no platform file or build folder at '{base / name}'")
+    if name not in BUILT_IN:
+        raise UserError(
+            f"unknown platform '{name}'; use {', '.join(known_names())}, "
+            "or the path of a platform file"
+        )
+    if name == "s390x" and "native" in known:
+        on_hardware = _read_fields(known["native"]).get("triple", "")
+        if on_hardware.startswith("s390x-"):
+            return known["native"]
+    if locations.installed_prefix() is None:
+        raise UserError(
+            f"platform '{name}' is not built yet; run 'utils/mlir-endian setup {name}'"
+        )
+    from . import provision
+
+    provision.set_up([name])
+    return locations.build_dir(name) / DESCRIPTION
+
+
+def _read_fields(file: Path) -> dict[str, str]:
+    parser = configparser.ConfigParser(
+        interpolation=None, inline_comment_prefixes=("#",), delimiters=("=",)
+    )
+    try:
+        parser.read_string(file.read_text(encoding="utf-8-sig"), source=str(file))
+    except (configparser.Error, UnicodeDecodeError) as error:
+        raise UserError(f"{file}: {' '.join(str(error).split())}") from None
+    if parser.sections() != ["platform"]:
+        raise UserError(f"{file}: expected one section, called [platform]")
+    return dict(parser["platform"])
+
+
+def _parse_field(file: Path, key: str, text: str) -> Any:
+    def to_path(line: str) -> Path:
+        if len(line) > 1 and line[0] == line[-1] and line[0] in "'\"":
+            line = line[1:-1]
+        return Path(os.path.normpath(file.parent / os.path.expanduser(line)))
+
+    if key in ("tool_dirs", "host_tool_dirs"):
+        return tuple(to_path(line) for line in text.splitlines() if line)
+    if key in ("library_dir", "endian_prefix", "lit_dir"):
+        return to_path(text) if text else None
+    if key == "emulator":
+        try:
+            return tuple(shlex.split(text))
+        except ValueError as error:
+            raise UserError(f"{file}: emulator: {str(error).lower()}") from None
+    if key == "byte_order" and text not in ("big", "little"):
+        raise UserError(f"{file}: byte_order is '{text}', but must be big or little")
+    if key in ("name", "triple", "byte_order"):
+        return text
+    keys = [f.name for f in dataclasses.fields(Platform) if f.name != "file"]
+    raise UserError(f"{file}: unknown key '{key}'; use inherit, {', '.join(keys)}")
+
+
+def _read(file: Path, children: tuple[Path, ...]) -> Platform:
+    if file.resolve() in children:
+        raise UserError(f"{file}: this platform inherits from itself")
+    texts = _read_fields(file)
+    parent = texts.pop("inherit", None)
+    fields = {key: _parse_field(file, key, text) for key, text in texts.items()}
+    fields.setdefault("name", file.stem)
+    if "triple" in fields:
+        is_big = _BIG_ENDIAN_CPU.fullmatch(fields["triple"].split("-")[0])
+        fields.setdefault("byte_order", "big" if is_big else "little")
+    if parent:
+        base = _read(_find(parent, file.parent), (*children, file.resolve()))
+        for key in ("tool_dirs", "host_tool_dirs"):
+            fields[key] = fields.get(key, ()) + getattr(base, key)
+        return dataclasses.replace(base, file=file, **fields)
+    if not fields.get("triple"):
+        raise UserError(f"{file}: set triple, or inherit from another platform")
+    return Platform(file=file, **fields)
+
+
+def load(name: str) -> Platform:
+    """Reads a platform, given its name, its file or its build folder."""
+    return _read(_find(name, Path()), ())
