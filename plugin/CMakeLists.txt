@@ -1,9 +1,12 @@
 add_subdirectory(Codec)
+add_subdirectory(Dialect)
+add_subdirectory(Transforms)
 add_subdirectory(Hooks)
 
 endian_add_objects(EndianRegister Register.cpp)
 
 set(core_objects EndianCodec EndianHooks EndianRegister)
+list(APPEND core_objects EndianDialect EndianTransforms)
 
 # What the plugin opens once it knows that the host's LLVM is the right one.
 endian_add_hosted_library(EndianCore PluginCore.cpp)

@@ -6,8 +6,14 @@
 
 #include "mlir-endian/Register.h"
 
+#include "Dialect/EndianDialect.h"
+#include "Transforms/Passes.h"
+
 #include "mlir/IR/DialectRegistry.h"
 
 using namespace mlir;
 
-void endian::registerEndian(DialectRegistry &registry) {}
+void endian::registerEndian(DialectRegistry &registry) {
+  registry.insert<EndianDialect>();
+  registerEndianPasses();
+}

@@ -29,6 +29,15 @@ std::optional<ElementLayout> ElementLayout::get(Type elementType) {
   return layout;
 }
 
+std::optional<ElementLayout> ElementLayout::getPortable(Type elementType) {
+  std::optional<ElementLayout> layout = get(elementType);
+  if (auto complex = dyn_cast<ComplexType>(elementType))
+    elementType = complex.getElementType();
+  if (isa<FloatTF32Type>(elementType))
+    layout->componentBits = 32;
+  return layout;
+}
+
 std::optional<uint64_t>
 ElementLayout::getStorageBytes(uint64_t numElements) const {
   if (isBitPacked())

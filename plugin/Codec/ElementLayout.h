@@ -20,6 +20,9 @@ struct ElementLayout {
   /// Knows integers, index, floats, and complex numbers and vectors of them.
   static std::optional<ElementLayout> get(Type elementType);
 
+  /// As `get`, but the same in every version of MLIR: a tf32 takes 32 bits.
+  static std::optional<ElementLayout> getPortable(Type elementType);
+
   /// The width of a component: a number, a complex half or a vector lane.
   unsigned componentBits;
   /// 1 for a number, 2 for a complex one, and so on.

@@ -1,0 +1,22 @@
+//===- EndianAttrs.h - The dialect's attributes -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_DIALECT_ENDIANATTRS_H
+#define ENDIAN_DIALECT_ENDIANATTRS_H
+
+#include "Dialect/PortableBytes.h"
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypeInterfaces.h"
+
+namespace mlir::endian::detail {
+struct DenseAttrStorage;
+} // namespace mlir::endian::detail
+
+#define GET_ATTRDEF_CLASSES
+#include "Dialect/EndianAttrs.h.inc"
+
+#endif // ENDIAN_DIALECT_ENDIANATTRS_H

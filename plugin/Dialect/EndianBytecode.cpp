@@ -1,0 +1,70 @@
+//===- EndianBytecode.cpp - The dialect's bytecode encoding ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/EndianAttrs.h"
+#include "Dialect/EndianDialect.h"
+
+#include "mlir/Bytecode/BytecodeImplementation.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+
+namespace {
+/// The varint that starts an attribute. Stored files must open in every later
+/// release, so a code never changes its meaning; a new layout takes a new one.
+enum AttributeCode : uint64_t {
+  /// The type, then the portable bytes as a blob.
+  DenseCode = 0,
+};
+
+struct EndianBytecodeInterface : BytecodeDialectInterface {
+  explicit EndianBytecodeInterface(Dialect *dialect)
+      : BytecodeDialectInterface(dialect) {}
+
+  Attribute readAttribute(DialectBytecodeReader &reader) const override;
+  LogicalResult writeAttribute(Attribute attr,
+                               DialectBytecodeWriter &writer) const override;
+};
+} // namespace
+
+static Attribute readDense(DialectBytecodeReader &reader) {
+  auto emitError = [&] { return reader.emitError("invalid #endian.dense: "); };
+  Type type;
+  ArrayRef<char> bytes;
+  if (failed(reader.readType(type)) || failed(reader.readBlob(bytes)) ||
+      failed(verifyPortableType(emitError, type)) ||
+      failed(verifyPortableSize(emitError, cast<ShapedType>(type), bytes)))
+    return {};
+  return DenseAttr::get(cast<ShapedType>(type), Bytes(bytes));
+}
+
+Attribute
+EndianBytecodeInterface::readAttribute(DialectBytecodeReader &reader) const {
+  uint64_t code;
+  if (failed(reader.readVarInt(code)))
+    return {};
+  if (code == DenseCode)
+    return readDense(reader);
+  reader.emitError() << "unknown endian attribute code " << code
+                     << "; the file may need a newer mlir-endian";
+  return {};
+}
+
+LogicalResult
+EndianBytecodeInterface::writeAttribute(Attribute attr,
+                                        DialectBytecodeWriter &writer) const {
+  auto dense = dyn_cast<DenseAttr>(attr);
+  if (!dense)
+    return failure();
+  writer.writeVarInt(DenseCode);
+  writer.writeType(dense.getType());
+  writer.writeOwnedBlob(dense.getBytes());
+  return success();
+}
+
+void EndianDialect::registerBytecodeInterface() {
+  addInterfaces<EndianBytecodeInterface>();
+}

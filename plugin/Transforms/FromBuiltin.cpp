@@ -1,0 +1,37 @@
+//===- FromBuiltin.cpp - The endian-from-builtin pass ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/EndianAttrs.h"
+#include "Dialect/EndianDialect.h"
+#include "Transforms/Passes.h"
+#include "Transforms/ReadConstant.h"
+#include "Transforms/ReplaceConstants.h"
+
+namespace mlir::endian {
+#define GEN_PASS_DEF_ENDIANFROMBUILTIN
+#include "Transforms/Passes.h.inc"
+} // namespace mlir::endian
+
+using namespace mlir;
+using namespace mlir::endian;
+
+static Attribute convert(ElementsAttr attr, Location loc) {
+  if (!isa<DenseIntOrFPElementsAttr>(attr))
+    return attr;
+  FailureOr<Bytes> bytes = readConstant([&] { return emitError(loc); }, attr);
+  if (failed(bytes))
+    return {};
+  return DenseAttr::get(attr.getShapedType(), std::move(*bytes));
+}
+
+namespace {
+struct FromBuiltinPass : endian::impl::EndianFromBuiltinBase<FromBuiltinPass> {
+  void runOnOperation() override {
+    if (failed(replaceConstants(getOperation(), Nesting::Containers, convert)))
+      signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,71 @@
+//===- OutlineResources.cpp - The endian-outline-resources pass -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Codec/ElementLayout.h"
+#include "Transforms/Passes.h"
+#include "Transforms/ReadConstant.h"
+#include "Transforms/ReplaceConstants.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+
+namespace mlir::endian {
+#define GEN_PASS_DEF_ENDIANOUTLINERESOURCES
+#include "Transforms/Passes.h.inc"
+} // namespace mlir::endian
+
+using namespace mlir;
+using namespace mlir::endian;
+
+namespace {
+struct OutlineResourcesPass
+    : endian::impl::EndianOutlineResourcesBase<OutlineResourcesPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    numBlobs = 0;
+    auto convert = [&](ElementsAttr attr, Location loc) {
+      return outline(attr, loc);
+    };
+    if (failed(replaceConstants(getOperation(), Nesting::Containers, convert)))
+      signalPassFailure();
+  }
+
+private:
+  Attribute outline(ElementsAttr attr, Location loc);
+
+  /// Numbers the names, since MLIR's search for a free one is quadratic.
+  uint64_t numBlobs = 0;
+};
+} // namespace
+
+Attribute OutlineResourcesPass::outline(ElementsAttr attr, Location loc) {
+  if (!(isa<DenseIntOrFPElementsAttr>(attr) || isEndianAttr(attr)) ||
+      !holdsNumbers(attr) || attr.isSplat())
+    return attr;
+  ElementLayout layout = *ElementLayout::get(attr.getElementType());
+  uint64_t count = attr.getNumElements();
+  std::optional<uint64_t> size =
+      layout.isBitPacked() ? count : layout.getStorageBytes(count);
+  if (size && (*size == 0 || *size < minBytes))
+    return attr;
+
+  FailureOr<Bytes> bytes = readConstant([&] { return emitError(loc); }, attr);
+  if (failed(bytes))
+    return {};
+  if (isPortableSplat(attr.getShapedType(), *bytes))
+    return attr;
+  Bytes data = layout.isBitPacked()
+                   ? unpackBits(*bytes, count)
+                   : getHostStorage(attr.getElementType(), std::move(*bytes));
+
+  // The alignment is printed, so it must not depend on the host's ABI.
+  size_t alignment =
+      std::min<size_t>(llvm::PowerOf2Ceil(layout.getComponentBytes()), 16);
+  return DenseResourceElementsAttr::get(
+      attr.getShapedType(), "constant_" + std::to_string(numBlobs++),
+      HeapAsmResourceBlob::allocateAndCopyWithAlign(data, alignment));
+}

@@ -1,0 +1,75 @@
+//===- Passes.td - Passes that need only builtin IR --------*- tablegen -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_TRANSFORMS_PASSES_TD
+#define ENDIAN_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def EndianToBuiltin : Pass<"endian-to-builtin"> {
+  let summary = "Convert the endian dialect's constants to builtin dense ones";
+  let description = [{
+    Replaces every elements attribute of the `endian` dialect, however deeply
+    it is nested in an operation's attributes or properties.
+
+    ```mlir
+    #endian.dense<"0x01000200"> : tensor<2xi16>
+    // becomes
+    dense<[1, 2]> : tensor<2xi16>
+    ```
+  }];
+}
+
+def EndianFromBuiltin : Pass<"endian-from-builtin"> {
+  let summary = "Convert builtin dense constants to #endian.dense";
+  let description = [{
+    Replaces builtin dense attributes of numbers, except where the operation
+    accepts only the builtin kind.
+
+    ```mlir
+    dense<[1, 2]> : tensor<2xi16>
+    // becomes
+    #endian.dense<"0x01000200"> : tensor<2xi16>
+    ```
+  }];
+  let dependentDialects = ["::mlir::endian::EndianDialect"];
+}
+
+def EndianInlineResources : Pass<"endian-inline-resources"> {
+  let summary = "Replace dense resources by builtin dense constants";
+  let description = [{
+    A resource without data stays, with a warning. One whose size does not fit
+    its type is an error.
+
+    ```mlir
+    dense_resource<weights> : tensor<2xi16>  // weights: "0x0200000001000200"
+    // becomes
+    dense<[1, 2]> : tensor<2xi16>
+    ```
+  }];
+}
+
+def EndianOutlineResources
+    : Pass<"endian-outline-resources", "::mlir::ModuleOp"> {
+  let summary = "Move large constants out to resource blobs";
+  let description = [{
+    Replaces builtin dense attributes of numbers, and the `endian` dialect's,
+    except where the operation accepts no resource. Splats stay, and equal
+    constants share a blob.
+
+    ```mlir
+    dense<[1, 2]> : tensor<2xi16>
+    // becomes, with min-bytes=4
+    dense_resource<constant_0> : tensor<2xi16>
+    ```
+  }];
+  let options = [
+    Option<"minBytes", "min-bytes", "uint64_t", /*default=*/"1024",
+           "The size of the smallest blob to make">
+  ];
+}
+
+#endif // ENDIAN_TRANSFORMS_PASSES_TD

@@ -1,0 +1,126 @@
+//===- ReadConstant.cpp - The bytes of any constant -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Transforms/ReadConstant.h"
+
+#include "Codec/ElementLayout.h"
+#include "Dialect/EndianAttrs.h"
+#include "Dialect/EndianDialect.h"
+
+#include "mlir/IR/DialectResourceBlobManager.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+
+bool endian::isEndianAttr(Attribute attr) {
+  return isa<EndianDialect>(attr.getDialect());
+}
+
+bool endian::holdsNumbers(ElementsAttr attr) {
+  Type type = attr.getElementType();
+  return !isa<DenseStringElementsAttr>(attr) &&
+         (type.isIntOrIndexOrFloat() || isa<ComplexType>(type));
+}
+
+Bytes endian::packBits(ArrayRef<char> bools) {
+  Bytes bits(llvm::divideCeil(bools.size(), 8));
+  for (auto [i, value] : llvm::enumerate(bools))
+    bits[i / 8] = static_cast<char>(bits[i / 8] | (value != 0) << i % 8);
+  return bits;
+}
+
+Bytes endian::unpackBits(ArrayRef<char> bits, size_t count) {
+  Bytes bools(count);
+  for (size_t i = 0; i != count; ++i)
+    bools[i] = static_cast<char>(bits[i / 8] >> i % 8 & 1);
+  return bools;
+}
+
+static FailureOr<Bytes> readResource(EmitErrorFn emitError,
+                                     DenseResourceElementsAttr attr) {
+  DenseResourceElementsHandle handle = attr.getRawHandle();
+  const AsmResourceBlob *blob = handle.getBlob();
+  if (!blob)
+    return emitError() << "resource '" << handle.getKey() << "' has no data";
+
+  ElementLayout layout = *ElementLayout::get(attr.getElementType());
+  uint64_t count = attr.getNumElements();
+  std::optional<uint64_t> size =
+      layout.isBitPacked() ? count : layout.getStorageBytes(count);
+  ArrayRef<char> data = blob->getData();
+  if (data.size() != size)
+    return emitError() << "resource '" << handle.getKey() << "' has "
+                       << data.size() << " bytes, but " << attr.getType()
+                       << " needs " << (size ? std::to_string(*size) : "more");
+  if (layout.isBitPacked())
+    return packBits(data);
+  return getPortableBytes(attr.getElementType(), data);
+}
+
+static APInt getBits(const APInt &value) { return value; }
+static APInt getBits(const APFloat &value) { return value.bitcastToAPInt(); }
+
+/// Reads through the interface, which serves attributes of any dialect.
+template <typename T>
+static FailureOr<Bytes> readValues(EmitErrorFn emitError, ElementsAttr attr) {
+  ElementLayout layout = *ElementLayout::getPortable(attr.getElementType());
+  uint64_t count = attr.isSplat() ? 1 : attr.getNumElements();
+  // A sparse attribute is small however many elements it stands for.
+  std::optional<uint64_t> size = layout.getStorageBytes(count);
+  if (!size || *size > maxExpandedBytes)
+    return emitError() << "a constant of " << attr.getType()
+                       << " would expand past the limit of " << maxExpandedBytes
+                       << " bytes";
+
+  Bytes bytes(*size);
+  size_t index = 0;
+  auto write = [&](const T &value) {
+    layout.writeComponent(bytes, index++, getBits(value),
+                          llvm::endianness::little);
+  };
+  if (layout.numComponents == 1) {
+    if (auto values = attr.try_value_begin<T>())
+      for (uint64_t i = 0; i != count; ++i, ++*values)
+        write(**values);
+  } else if (auto values = attr.try_value_begin<std::complex<T>>()) {
+    for (uint64_t i = 0; i != count; ++i, ++*values) {
+      std::complex<T> value = **values;
+      write(value.real());
+      write(value.imag());
+    }
+  }
+  if (index == 0 && count != 0)
+    return emitError() << "cannot read the elements of this '"
+                       << attr.getAbstractAttribute().getName()
+                       << "' attribute; use a dense one";
+  if (layout.isBitPacked() && count == 1 && bytes[0])
+    bytes[0] = '\xFF';
+  return bytes;
+}
+
+static FailureOr<Bytes> readBytes(EmitErrorFn emitError, ElementsAttr attr) {
+  Type type = attr.getElementType();
+  if (auto dense = dyn_cast<DenseAttr>(attr))
+    return Bytes(dense.getBytes());
+  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attr))
+    return getPortableBytes(type, dense.getRawData());
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr))
+    return readResource(emitError, resource);
+  if (auto complex = dyn_cast<ComplexType>(type))
+    type = complex.getElementType();
+  return isa<FloatType>(type) ? readValues<APFloat>(emitError, attr)
+                              : readValues<APInt>(emitError, attr);
+}
+
+FailureOr<Bytes> endian::readConstant(EmitErrorFn emitError,
+                                      ElementsAttr attr) {
+  if (failed(verifyPortableType(emitError, attr.getType())))
+    return failure();
+  FailureOr<Bytes> bytes = readBytes(emitError, attr);
+  if (succeeded(bytes))
+    canonicalizePortableBytes(attr.getShapedType(), *bytes);
+  return bytes;
+}

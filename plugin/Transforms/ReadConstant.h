@@ -1,0 +1,35 @@
+//===- ReadConstant.h - The bytes of any constant ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_TRANSFORMS_READCONSTANT_H
+#define ENDIAN_TRANSFORMS_READCONSTANT_H
+
+#include "Dialect/PortableBytes.h"
+
+namespace mlir::endian {
+
+/// The most bytes that a pass spells out for a constant that was stored in a
+/// shorter form, such as a splat.
+inline constexpr uint64_t maxExpandedBytes = uint64_t(1) << 30;
+
+/// Whether `attr` belongs to the endian dialect.
+bool isEndianAttr(Attribute attr);
+
+/// Whether `attr` has integer, index, float or complex elements.
+bool holdsNumbers(ElementsAttr attr);
+
+/// Returns the canonical portable bytes of `attr`, whatever holds its elements.
+FailureOr<Bytes> readConstant(EmitErrorFn emitError, ElementsAttr attr);
+
+/// Packs one byte for each i1, as blobs have them, into one bit for each.
+Bytes packBits(ArrayRef<char> bools);
+
+/// Spells out `bits` as one byte for each of `count` elements.
+Bytes unpackBits(ArrayRef<char> bits, size_t count);
+
+} // namespace mlir::endian
+
+#endif // ENDIAN_TRANSFORMS_READCONSTANT_H
