@@ -12,6 +12,7 @@ from typing import NoReturn
 from .errors import UserError
 
 _COMMANDS = (
+    "audit",
     "run",
     "setup",
 )

@@ -1,0 +1,94 @@
+"""The kinds of construct that depend on byte order, and what repairs each."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+
+
+class Repair(enum.Enum):
+    PLUGIN = "plugin"
+    OPT_IN = "opt-in"
+    NONE = "none"
+    UNKNOWN = "unknown"
+
+
+@dataclasses.dataclass(frozen=True)
+class Kind:
+    name: str
+    repair: Repair
+    #: Says whether the plugin repairs it and, if not, what to do.
+    advice: str
+    #: Whether it shows only when the compiled code runs.
+    needs_execution: bool = False
+
+
+@dataclasses.dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    #: Bytes from the start of the file.
+    offset: int
+    message: str
+
+
+class DamagedError(Exception):
+    """A file is of a known format, but cannot be read as such."""
+
+
+_REPAIRED = "repaired by the plugin"
+
+BLOB = Kind("resource-blob", Repair.PLUGIN, _REPAIRED)
+HEX_LITERAL = Kind("hex-literal", Repair.PLUGIN, _REPAIRED)
+HEX_SPLAT = Kind("hex-splat", Repair.PLUGIN, _REPAIRED)
+HEX_PRINTING = Kind("hex-printing", Repair.PLUGIN, _REPAIRED)
+TF32 = Kind("dense-tf32", Repair.PLUGIN, _REPAIRED)
+BYTECODE = Kind("bytecode", Repair.PLUGIN, _REPAIRED)
+TENSOR_CONTENT = Kind("tensor-content", Repair.PLUGIN, _REPAIRED)
+TFLITE_BUFFER = Kind("tflite-buffer", Repair.PLUGIN, _REPAIRED)
+TENSOR_PROTO = Kind(
+    "tensor-proto",
+    Repair.OPT_IN,
+    "repaired only by the opt-in pass endian-decode-tensor-protos",
+)
+TF_BITCAST = Kind(
+    "tf-bitcast",
+    Repair.OPT_IN,
+    "repaired only by the opt-in pass endian-fold-constants",
+)
+BITCAST = Kind(
+    "bitcast",
+    Repair.OPT_IN,
+    "repaired only by the opt-in pass endian-legalize-bitcast",
+    needs_execution=True,
+)
+PUNNING = Kind(
+    "memory-punning",
+    Repair.NONE,
+    "not repaired: access this memory at one width and take values apart with shifts",
+    needs_execution=True,
+)
+UNTYPED_BLOB = Kind(
+    "untyped-blob",
+    Repair.NONE,
+    "not repaired: give it a shaped type of its size, or read it as little-endian",
+)
+CONST_BYTES = Kind(
+    "const-bytes",
+    Repair.NONE,
+    "not repaired: whatever reads these bytes has to fix their order itself",
+)
+SPIRV_BINARY = Kind(
+    "spirv-binary",
+    Repair.NONE,
+    "not repaired: check the deserialized module rather than the bytes",
+)
+MODEL_EXPORT = Kind(
+    "model-export",
+    Repair.NONE,
+    "not repaired: convert the file's byte order with endian-translate",
+)
+MARKER = Kind(
+    "byte-order-marker",
+    Repair.UNKNOWN,
+    "run it with 'mlir-endian lit' to see whether the plugin repairs it",
+)
