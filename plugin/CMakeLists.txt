@@ -12,13 +12,17 @@ list(APPEND core_objects EndianDialect EndianTransforms)
 endian_add_hosted_library(EndianCore PluginCore.cpp)
 target_link_libraries(EndianCore PRIVATE ${core_objects} ${CMAKE_DL_LIBS})
 
+# Apart from the core, which has to load into tools that lack these dialects.
+endian_add_hosted_library(EndianLowering)
+target_link_libraries(EndianLowering PRIVATE EndianLoweringPasses EndianCore)
+
 endian_add_hosted_library(EndianPlugin Plugin.cpp Loader.cpp)
 target_compile_definitions(EndianPlugin PRIVATE
   ENDIAN_VERSION="${PROJECT_VERSION}"
   LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING=1)
 target_link_libraries(EndianPlugin PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(EndianPlugin PRIVATE "LINKER:-z,defs")
-add_dependencies(EndianPlugin EndianCore)
+add_dependencies(EndianPlugin EndianCore EndianLowering)
 
 # The same code for tools that link it.
 add_library(MLIREndian STATIC)
@@ -31,3 +35,9 @@ target_include_directories(MLIREndian INTERFACE
   "$<INSTALL_INTERFACE:include>")
 target_link_libraries(MLIREndian INTERFACE
   MLIRAsmParser MLIRBytecodeReader MLIRIR MLIRParser MLIRPass ${CMAKE_DL_LIBS})
+
+add_library(MLIREndianLowering STATIC $<TARGET_OBJECTS:EndianLoweringPasses>)
+add_library(MLIREndian::MLIREndianLowering ALIAS MLIREndianLowering)
+target_link_libraries(MLIREndianLowering INTERFACE MLIREndian
+  MLIRArithDialect MLIRComplexDialect MLIRLLVMDialect MLIRTensorDialect
+  MLIRVectorDialect)

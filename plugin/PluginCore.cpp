@@ -7,13 +7,37 @@
 #include "Loader.h"
 
 #include "Hooks/HostOptions.h"
+#include "mlir-endian/Lowering.h"
 #include "mlir-endian/Register.h"
 
+#include "mlir/Pass/PassRegistry.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <cstdlib>
+#include <dlfcn.h>
+#include <mutex>
 
 using namespace mlir;
+
+/// A tool that lacks the dialects of these passes cannot open their library. It
+/// keeps the rest of the plugin, and gives the reason to whoever names a pass.
+static void loadLoweringPasses(StringRef pluginPath) {
+  std::string path =
+      (llvm::sys::path::parent_path(pluginPath) + "/EndianLowering.so").str();
+  if (void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL))
+    return reinterpret_cast<decltype(&mlirEndianRegisterLoweringPasses)>(
+        dlsym(library, "mlirEndianRegisterLoweringPasses"))();
+
+  std::string reason = dlerror();
+  for (StringRef name : {"endian-legalize-bitcast", "endian-lower-tf"})
+    registerPassPipeline(
+        name, "Not available in this tool",
+        [=](OpPassManager &, StringRef, auto reportError) {
+          return reportError("'" + name + "' is not available: " + reason);
+        },
+        [](auto) {});
+}
 
 void mlirEndianStartPassPlugin(const char *pluginPath) {
   // Only a dialect plugin is handed the tool's registry, so become one.
@@ -27,4 +51,6 @@ void mlirEndianStartPassPlugin(const char *pluginPath) {
 void mlirEndianStartDialectPlugin(const char *pluginPath,
                                   DialectRegistry *registry) {
   endian::registerEndian(*registry);
+  static std::once_flag once;
+  std::call_once(once, loadLoweringPasses, pluginPath);
 }

@@ -1,10 +1,15 @@
 endian_tablegen(Passes.h.inc Passes.td -gen-pass-decls -name Endian)
 
 endian_add_objects(EndianTransforms
+  Evaluate.cpp
+  FoldConstants.cpp
   FromBuiltin.cpp
   InlineResources.cpp
   OutlineResources.cpp
   ReadConstant.cpp
   ReplaceConstants.cpp
+  TFOps.cpp
   ToBuiltin.cpp
 )
+
+add_subdirectory(Lowering)

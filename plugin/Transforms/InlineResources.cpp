@@ -23,9 +23,8 @@ static Attribute convert(ElementsAttr attr, Location loc) {
   if (!resource)
     return attr;
   // Elided constants are common, and leaving one changes no value.
-  DenseResourceElementsHandle handle = resource.getRawHandle();
-  if (!handle.getBlob()) {
-    emitWarning(loc) << "resource '" << handle.getKey()
+  if (lacksData(attr)) {
+    emitWarning(loc) << "resource '" << resource.getRawHandle().getKey()
                      << "' has no data, so it is not inlined";
     return attr;
   }

@@ -72,4 +72,21 @@ def EndianOutlineResources
   ];
 }
 
+def EndianFoldConstants : Pass<"endian-fold-constants"> {
+  let summary = "Evaluate tf.Bitcast and tf.Pack on constants";
+  let description = [{
+    Replaces each `"tf.Bitcast"` and `"tf.Pack"` whose operands are constants by
+    a `"tf.Const"`. Bitcast writes its operand's components little-endian and
+    reads them back little-endian, on every host.
+
+    ```mlir
+    %0 = "tf.Const"() <{value = dense<258> : tensor<i16>}> : () -> tensor<i16>
+    %1 = "tf.Bitcast"(%0) : (tensor<i16>) -> tensor<2xi8>
+    // becomes
+    %1 = "tf.Const"() <{value = dense<[2, 1]> : tensor<2xi8>}>
+        : () -> tensor<2xi8>
+    ```
+  }];
+}
+
 #endif // ENDIAN_TRANSFORMS_PASSES_TD

@@ -25,6 +25,24 @@ bool endian::holdsNumbers(ElementsAttr attr) {
          (type.isIntOrIndexOrFloat() || isa<ComplexType>(type));
 }
 
+bool endian::lacksData(ElementsAttr attr) {
+  auto resource = dyn_cast<DenseResourceElementsAttr>(attr);
+  return resource && !resource.getRawHandle().getBlob();
+}
+
+FailureOr<size_t> endian::getExpandedSize(EmitErrorFn emitError,
+                                          ShapedType type,
+                                          uint64_t storedBytes) {
+  constexpr uint64_t limitInMiB = 256;
+  uint64_t size = llvm::SaturatingMultiply<uint64_t>(
+      *ElementLayout::getPortable(type.getElementType())->getStorageBytes(1),
+      type.getNumElements());
+  if (size > std::max(limitInMiB << 20, storedBytes))
+    return emitError() << "spelling out a constant of " << type
+                       << " would pass the limit of " << limitInMiB << " MiB";
+  return size;
+}
+
 Bytes endian::packBits(ArrayRef<char> bools) {
   Bytes bits(llvm::divideCeil(bools.size(), 8));
   for (auto [i, value] : llvm::enumerate(bools))
@@ -68,14 +86,11 @@ template <typename T>
 static FailureOr<Bytes> readValues(EmitErrorFn emitError, ElementsAttr attr) {
   ElementLayout layout = *ElementLayout::getPortable(attr.getElementType());
   uint64_t count = attr.isSplat() ? 1 : attr.getNumElements();
-  // A sparse attribute is small however many elements it stands for.
-  std::optional<uint64_t> size = layout.getStorageBytes(count);
-  if (!size || *size > maxExpandedBytes)
-    return emitError() << "a constant of " << attr.getType()
-                       << " would expand past the limit of " << maxExpandedBytes
-                       << " bytes";
+  if (isa<SparseElementsAttr>(attr) &&
+      failed(getExpandedSize(emitError, attr.getShapedType(), 0)))
+    return failure();
 
-  Bytes bytes(*size);
+  Bytes bytes(*layout.getStorageBytes(count));
   size_t index = 0;
   auto write = [&](const T &value) {
     layout.writeComponent(bytes, index++, getBits(value),

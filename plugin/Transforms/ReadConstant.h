@@ -11,15 +11,19 @@
 
 namespace mlir::endian {
 
-/// The most bytes that a pass spells out for a constant that was stored in a
-/// shorter form, such as a splat.
-inline constexpr uint64_t maxExpandedBytes = uint64_t(1) << 30;
-
 /// Whether `attr` belongs to the endian dialect.
 bool isEndianAttr(Attribute attr);
 
 /// Whether `attr` has integer, index, float or complex elements.
 bool holdsNumbers(ElementsAttr attr);
+
+/// Whether `attr` names a resource that has no blob, as elided constants do.
+bool lacksData(ElementsAttr attr);
+
+/// The bytes of every element of `type`, with a byte for each i1. Refuses to
+/// let `storedBytes`, such as those of a splat, grow past a fixed limit.
+FailureOr<size_t> getExpandedSize(EmitErrorFn emitError, ShapedType type,
+                                  uint64_t storedBytes);
 
 /// Returns the canonical portable bytes of `attr`, whatever holds its elements.
 FailureOr<Bytes> readConstant(EmitErrorFn emitError, ElementsAttr attr);

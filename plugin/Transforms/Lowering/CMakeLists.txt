@@ -1,0 +1,8 @@
+endian_tablegen(LoweringPasses.h.inc Passes.td
+  -gen-pass-decls -name EndianLowering)
+
+endian_add_objects(EndianLoweringPasses
+  LegalizeBitcast.cpp
+  LowerTF.cpp
+  Register.cpp
+)
