@@ -13,6 +13,7 @@ from .errors import UserError
 
 _COMMANDS = (
     "audit",
+    "diff",
     "run",
     "setup",
 )

@@ -56,7 +56,7 @@ def _literal(source: Source, match: re.Match[str], threshold: int) -> Finding | 
     if name == "tf32":
         return Finding(findings.TF32, start, "tf32 elements are stored wrongly")
     if digits and type.is_odd_width:
-        message = f"hex literal of {name} is misread: {type.width}-byte elements"
+        message = f"hex literal of {name} ({type.width} bytes each) is misread"
         return Finding(findings.HEX_LITERAL, start, message)
     if digits and type.width > 1:
         if len(digits[1]) == 2 * type.width * type.parts and type.count != 1:
