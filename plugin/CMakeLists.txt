@@ -1,5 +1,6 @@
 add_subdirectory(Codec)
 add_subdirectory(Dialect)
+add_subdirectory(Formats)
 add_subdirectory(Transforms)
 add_subdirectory(Hooks)
 
@@ -7,6 +8,7 @@ endian_add_objects(EndianRegister Register.cpp)
 
 set(core_objects EndianCodec EndianHooks EndianRegister)
 list(APPEND core_objects EndianDialect EndianTransforms)
+list(APPEND core_objects EndianSniff)
 
 # What the plugin opens once it knows that the host's LLVM is the right one.
 endian_add_hosted_library(EndianCore PluginCore.cpp)
@@ -22,7 +24,7 @@ target_compile_definitions(EndianPlugin PRIVATE
   LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING=1)
 target_link_libraries(EndianPlugin PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(EndianPlugin PRIVATE "LINKER:-z,defs")
-add_dependencies(EndianPlugin EndianCore EndianLowering)
+add_dependencies(EndianPlugin EndianCore EndianFormats EndianLowering)
 
 # The same code for tools that link it.
 add_library(MLIREndian STATIC)

@@ -6,6 +6,7 @@
 
 #include "Loader.h"
 
+#include "Dialect/FormatSupport.h"
 #include "Hooks/HostOptions.h"
 #include "mlir-endian/Lowering.h"
 #include "mlir-endian/Register.h"
@@ -50,6 +51,8 @@ void mlirEndianStartPassPlugin(const char *pluginPath) {
 
 void mlirEndianStartDialectPlugin(const char *pluginPath,
                                   DialectRegistry *registry) {
+  endian::setFormatSupportLibrary(
+      (llvm::sys::path::parent_path(pluginPath) + "/EndianFormats.so").str());
   endian::registerEndian(*registry);
   static std::once_flag once;
   std::call_once(once, loadLoweringPasses, pluginPath);

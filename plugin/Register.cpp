@@ -7,13 +7,18 @@
 #include "mlir-endian/Register.h"
 
 #include "Dialect/EndianDialect.h"
+#include "Hooks/Input.h"
 #include "Transforms/Passes.h"
 
 #include "mlir/IR/DialectRegistry.h"
+
+#include <mutex>
 
 using namespace mlir;
 
 void endian::registerEndian(DialectRegistry &registry) {
   registry.insert<EndianDialect>();
   registerEndianPasses();
+  static std::once_flag once;
+  std::call_once(once, installInputHook);
 }

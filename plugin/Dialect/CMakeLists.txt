@@ -11,5 +11,6 @@ endian_add_objects(EndianDialect
   EndianAttrs.cpp
   EndianBytecode.cpp
   EndianDialect.cpp
+  FormatSupport.cpp
   PortableBytes.cpp
 )

@@ -1,4 +1,5 @@
 endian_add_objects(EndianHooks
   HostOptions.cpp
+  Input.cpp
   Redirect.cpp
 )

@@ -1,0 +1,86 @@
+//===- FormatSupport.h - The way to the optional formats --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// TensorFlow's formats need libprotobuf, which is slow to load and which a tool
+// may not want to link. Everything else reaches them through this interface.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_DIALECT_FORMATSUPPORT_H
+#define ENDIAN_DIALECT_FORMATSUPPORT_H
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/bit.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+namespace mlir {
+class Block;
+
+namespace endian {
+
+enum class FileKind {
+  Auto,
+  MLIR,
+  GraphDef,
+  MetaGraphDef,
+  SavedModel,
+  TensorProto,
+  TFLite
+};
+
+struct ReadOptions {
+  FileKind kind = FileKind::Auto;
+  /// The MiB that a file may take in memory beyond what it spells out.
+  unsigned expansionLimitMiB = 256;
+};
+
+enum class ProtoEncoding { Text, Binary };
+
+/// What a TensorProto says. `values` is null for a variant or a resource.
+struct TensorValue {
+  DenseElementsAttr values;
+  /// A number of TensorFlow's `DataType`, which tells `qint8` from `int8`.
+  int dtype;
+};
+
+class FormatSupport {
+public:
+  using EmitErrorFn = function_ref<InFlightDiagnostic()>;
+
+  virtual ~FormatSupport() = default;
+
+  /// Appends a module that holds all of `file` to `block`.
+  virtual LogicalResult importFile(llvm::MemoryBufferRef file,
+                                   const ReadOptions &options, Block *block,
+                                   MLIRContext *context) const = 0;
+
+  /// Reads a TensorProto whose `tensor_content` is in byte order `order`.
+  virtual FailureOr<TensorValue>
+  readTensor(StringRef proto, ProtoEncoding encoding, llvm::endianness order,
+             MLIRContext *context, EmitErrorFn emitError) const = 0;
+
+  /// Gives the one little-endian TensorProto for `tensor`; text is one line.
+  virtual std::string writeTensor(TensorValue tensor,
+                                  ProtoEncoding encoding) const = 0;
+};
+
+/// Returns the formats, or reports why they are missing and returns null.
+const FormatSupport *getFormatSupport(FormatSupport::EmitErrorFn emitError);
+
+/// For a tool that links the formats.
+void setFormatSupport(const FormatSupport *support);
+
+/// For the plugin: names the library to open when the formats are first needed.
+void setFormatSupportLibrary(std::string path);
+
+} // namespace endian
+} // namespace mlir
+
+/// Defined by the library of formats.
+extern "C" const mlir::endian::FormatSupport *mlirEndianGetFormatSupport();
+
+#endif // ENDIAN_DIALECT_FORMATSUPPORT_H

@@ -1,0 +1,53 @@
+find_package(Protobuf REQUIRED)
+# Only the headers of FlatBuffers are used, and its compiler runs on this host.
+find_path(ENDIAN_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+find_program(ENDIAN_FLATC flatc REQUIRED)
+
+set(schema_sources)
+foreach(schema Graph SavedModel)
+  add_custom_command(OUTPUT ${schema}.pb.cc ${schema}.pb.h
+    COMMAND "${Protobuf_PROTOC_EXECUTABLE}" "-I${PROJECT_SOURCE_DIR}/plugin"
+      "--cpp_out=${PROJECT_BINARY_DIR}/plugin" Formats/${schema}.proto
+    DEPENDS Graph.proto ${schema}.proto
+    VERBATIM)
+  list(APPEND schema_sources ${schema}.pb.cc ${schema}.pb.h)
+endforeach()
+add_custom_command(OUTPUT TFLite_generated.h TFLite_bfbs_generated.h
+  COMMAND "${ENDIAN_FLATC}" --cpp --scoped-enums --bfbs-gen-embed --no-warnings
+    "${CMAKE_CURRENT_SOURCE_DIR}/TFLite.fbs"
+  DEPENDS TFLite.fbs
+  VERBATIM)
+list(APPEND schema_sources TFLite_generated.h TFLite_bfbs_generated.h)
+set_source_files_properties(${schema_sources} PROPERTIES COMPILE_OPTIONS -w)
+
+# What runs on every input of a host tool, and so needs no libprotobuf.
+endian_add_objects(EndianSniff Sniff.cpp)
+
+endian_add_objects(EndianReaders
+  AttrImporter.cpp
+  BinaryOutline.cpp
+  DataTypes.cpp
+  Elements.cpp
+  Formats.cpp
+  NodeImporter.cpp
+  ProtoFile.cpp
+  ProtoImport.cpp
+  ProtoKind.cpp
+  ProtoParser.cpp
+  ProtoWriter.cpp
+  ResultTypes.cpp
+  TFLiteAttrs.cpp
+  TFLiteFile.cpp
+  TFLiteImport.cpp
+  Tensor.cpp
+  TextOutline.cpp
+  ${schema_sources}
+)
+target_link_libraries(EndianReaders PUBLIC protobuf::libprotobuf)
+target_include_directories(EndianReaders SYSTEM PUBLIC
+  "${ENDIAN_FLATBUFFERS_INCLUDE_DIR}")
+
+# What the plugin opens when an input or an attribute needs it.
+endian_add_hosted_library(EndianFormats)
+target_link_libraries(EndianFormats PRIVATE
+  EndianCodec EndianReaders EndianSniff)

@@ -1,0 +1,76 @@
+//===- Formats.cpp - The formats' side of FormatSupport -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Formats/DataTypes.h"
+#include "Formats/Import.h"
+#include "Formats/ProtoParser.h"
+#include "Formats/ProtoWriter.h"
+#include "Formats/Tensor.h"
+
+#include "mlir/IR/Block.h"
+#include "mlir/IR/Operation.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+
+namespace {
+class Formats final : public FormatSupport {
+  LogicalResult importFile(llvm::MemoryBufferRef file,
+                           const ReadOptions &options, Block *block,
+                           MLIRContext *context) const override {
+    // No dialect stands behind TensorFlow's operations and types.
+    context->allowUnregisteredDialects();
+    Block imported;
+    auto *import = isTFLite(file, options.kind) ? importTFLite : importProto;
+    if (failed(import(file, options, &imported, context)))
+      return failure();
+    block->getOperations().splice(block->end(), imported.getOperations());
+    return success();
+  }
+
+  FailureOr<TensorValue> readTensor(StringRef proto, ProtoEncoding encoding,
+                                    llvm::endianness order,
+                                    MLIRContext *context,
+                                    EmitErrorFn emitError) const override {
+    tf::TensorProto tensor;
+    // Inside a tensor, nothing is a mere warning.
+    auto diagnose = [&](const char *position, DiagnosticSeverity) {
+      InFlightDiagnostic diagnostic = emitError();
+      if (position)
+        diagnostic << "at byte " << position - proto.data()
+                   << " of the TensorProto: ";
+      return diagnostic;
+    };
+    if (failed(parseProto(proto, encoding, tensor, diagnose)))
+      return failure();
+    if (tensor.dtype() == tf::DT_STRING &&
+        !context->allowsUnregisteredDialects())
+      return emitError() << "strings have the type !tf_type.string, which "
+                            "needs --allow-unregistered-dialect";
+    if (isOpaqueDataType(tensor.dtype()))
+      return TensorValue{{}, tensor.dtype()};
+    ExpansionBudget budget{ReadOptions()};
+    return decodeTensor(tensor, order, budget, context,
+                        [&](int) { return emitError(); });
+  }
+
+  std::string writeTensor(TensorValue value,
+                          ProtoEncoding encoding) const override {
+    tf::TensorProto tensor;
+    encodeTensor(value, tensor);
+    if (encoding == ProtoEncoding::Binary)
+      return tensor.SerializeAsString();
+    protectNaNs(tensor, value.values);
+    bool isExact = true;
+    return printProto(tensor, TextStyle::OneLine, isExact);
+  }
+};
+} // namespace
+
+const FormatSupport *mlirEndianGetFormatSupport() {
+  static const Formats formats;
+  return &formats;
+}

@@ -1,0 +1,135 @@
+//===- Sniff.cpp - Tells TensorFlow's files from MLIR's -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Formats/Sniff.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace mlir::endian;
+using llvm::StringRef;
+
+static constexpr size_t headBytes = 4096;
+
+/// The fields that a text file may start with, of all four kinds of message.
+static constexpr llvm::StringLiteral topLevelFields[] = {
+    "node",
+    "library",
+    "version",
+    "versions",
+    "debug_info",
+    "meta_info_def",
+    "graph_def",
+    "saver_def",
+    "collection_def",
+    "signature_def",
+    "asset_file_def",
+    "object_graph_def",
+    "saved_model_schema_version",
+    "meta_graphs",
+    "dtype",
+    "tensor_shape",
+    "version_number",
+    "tensor_content",
+    "resource_handle_val",
+    "variant_val",
+    "float_val",
+    "double_val",
+    "int_val",
+    "string_val",
+    "scomplex_val",
+    "int64_val",
+    "bool_val",
+    "dcomplex_val",
+    "half_val",
+    "uint32_val",
+    "uint64_val",
+    "float8_val"};
+
+StringRef mlir::endian::skipProtoSpace(StringRef text) {
+  while (true) {
+    text = text.drop_while(llvm::isSpace);
+    if (!text.starts_with("#"))
+      return text;
+    text = text.substr(text.find('\n'));
+  }
+}
+
+static bool isControl(char c) { return c > 0 && c < ' ' && !llvm::isSpace(c); }
+
+static bool hasControl(StringRef bytes) {
+  return llvm::any_of(bytes.take_front(headBytes), isControl);
+}
+
+/// Whether there is a control character where MLIR allows none: outside
+/// comments and strings. The tags of a binary message are such characters.
+static bool hasStrayControl(StringRef bytes) {
+  bytes = bytes.take_front(headBytes);
+  bool inString = false, inComment = false;
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    char c = bytes[i];
+    if (c == '\n')
+      inString = inComment = false;
+    else if (inComment)
+      continue;
+    else if (c == '"')
+      inString = !inString;
+    else if (inString)
+      i += c == '\\';
+    else if (isControl(c))
+      return true;
+    else
+      inComment = bytes.substr(i).starts_with("//");
+  }
+  return false;
+}
+
+/// Whether `bytes` starts with a number or a message in one of fields 1 to 7.
+static bool startsWithTag(StringRef bytes) {
+  unsigned char tag = bytes.empty() ? 0 : bytes.front();
+  return tag >= 8 && tag < 64 && (tag % 8 == 0 || tag % 8 == 2);
+}
+
+/// MLIR cannot start with a bare word and a colon or bracket, `module` aside.
+static bool isProtoText(StringRef text, bool isNamedSo) {
+  if (isNamedSo &&
+      llvm::hasUTF16ByteOrderMark(llvm::ArrayRef(text.data(), text.size())))
+    return true;
+  text.consume_front(utf8ByteOrderMark);
+  StringRef rest = skipProtoSpace(text);
+  if (rest.empty())
+    // MLIR's aliases look like comments, but have no space after the `#`.
+    return isNamedSo && text.ltrim().starts_with("# ");
+  StringRef name =
+      rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+  rest = skipProtoSpace(rest.drop_front(name.size()));
+  if (name.empty() || rest.empty() || !StringRef(":{<[").contains(rest.front()))
+    return false;
+  return isNamedSo ? name != "module"
+                   : llvm::is_contained(topLevelFields, name);
+}
+
+FileSyntax mlir::endian::sniff(llvm::MemoryBufferRef file) {
+  StringRef bytes = file.getBuffer(), name = file.getBufferIdentifier();
+  // The identifier follows a 32-bit offset, which is small.
+  if (bytes.substr(3).starts_with(StringRef("\0TFL3", 5)))
+    return FileSyntax::TFLite;
+  if (isProtoText(bytes, name.ends_with(".pbtxt")))
+    return FileSyntax::ProtoText;
+  bool isNamedSo = name.ends_with(".pb") || name.ends_with(".meta");
+  if (startsWithTag(bytes) &&
+      (isNamedSo ? hasControl(bytes) : hasStrayControl(bytes)))
+    return FileSyntax::ProtoBinary;
+  return FileSyntax::Other;
+}
+
+FileSyntax mlir::endian::sniffForeign(llvm::MemoryBufferRef file) {
+  if (FileSyntax syntax = sniff(file); syntax != FileSyntax::Other)
+    return syntax;
+  return hasControl(file.getBuffer()) ? FileSyntax::ProtoBinary
+                                      : FileSyntax::ProtoText;
+}
