@@ -1,5 +1,13 @@
 endian_add_objects(EndianHooks
+  BlobTable.cpp
+  BlobViews.cpp
+  Bytecode.cpp
+  Hooks.cpp
   HostOptions.cpp
   Input.cpp
+  Internals.cpp
+  Literals.cpp
   Redirect.cpp
+  Resources.cpp
+  Walk.cpp
 )

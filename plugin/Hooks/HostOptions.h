@@ -11,8 +11,12 @@
 
 namespace mlir::endian {
 
-/// Whether the host tool has an option called `name`.
-bool hasHostOption(llvm::StringRef name);
+/// Whether the host tool was given `--name`.
+bool isHostOptionGiven(llvm::StringRef name);
+
+/// Whether the host is an `mlir-opt` that was given no pass, and so does
+/// nothing with its input but write it out again.
+bool hostOnlyRoundTrips();
 
 /// Acts as if `--name=value` had been given. Returns whether that worked.
 bool addHostOption(llvm::StringRef name, llvm::StringRef value);

@@ -9,10 +9,14 @@
 #include "Hooks/Jump.h"
 
 #include "llvm/Support/Memory.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 Error mlir::endian::redirectCode(void *original, void *replacement) {
+  if (sys::Process::GetEnv("MLIR_ENDIAN_KEEP_CODE"))
+    return createStringError(std::errc::operation_not_permitted,
+                             "MLIR_ENDIAN_KEEP_CODE is set");
   Jump jump = makeJump(original, replacement);
   if (!jump.size)
     return createStringError(std::errc::not_supported,

@@ -25,8 +25,9 @@ namespace mlir::endian {
 /// that the compiler inlined are out of reach.
 llvm::Error redirectCode(void *original, void *replacement);
 
+/// The type of `replacement` picks among the overloads of `original`.
 template <typename Fn>
-llvm::Error redirect(Fn *original, Fn *replacement) {
+llvm::Error redirect(std::add_pointer_t<Fn> original, Fn *replacement) {
   return redirectCode(reinterpret_cast<void *>(original),
                       reinterpret_cast<void *>(replacement));
 }

@@ -43,7 +43,8 @@ TEST(ElementLayout, AgreesWithDenseElementsAttr) {
     uint64_t words[] = {random() | 1, random(), random(), random(), random()};
     APInt values[] = {APInt(bits, 0), APInt(bits, words), APInt(bits, 1)};
     ArrayRef<char> stock =
-        DenseElementsAttr::get(RankedTensorType::get({3}, type), values)
+        DenseElementsAttr::get(RankedTensorType::get({3}, type),
+                               ArrayRef<APInt>(values))
             .getRawData();
 
     for (endianness order : {endianness::little, endianness::big}) {
