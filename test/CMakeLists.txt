@@ -3,7 +3,17 @@ add_custom_target(endian-test-depends)
 
 add_subdirectory(Unit)
 
-add_custom_target(check-endian
+# Read by lit.local.cfg.
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/build.txt"
+  "mlir = ${LLVM_VERSION_MAJOR}\npython = ${Python3_EXECUTABLE}\n")
+
+mlir_endian_add_lit_suite(check-endian-lit "${CMAKE_CURRENT_SOURCE_DIR}"
+  NAME "endian-${ENDIAN_PLATFORM_NAME}"
+  DEPENDS endian-test-depends)
+
+add_custom_target(check-endian-unit
   COMMAND endian-unittests --gtest_brief=1
   USES_TERMINAL VERBATIM)
-add_dependencies(check-endian endian-test-depends)
+
+add_custom_target(check-endian)
+add_dependencies(check-endian check-endian-unit check-endian-lit)

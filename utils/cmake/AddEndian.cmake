@@ -11,6 +11,9 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# Everything that a suite needs at run time.
+add_custom_target(mlir-endian-product)
+
 # Gives `target` the project's headers and the flags that MLIR was built with.
 function(endian_set_flags target)
   target_include_directories(${target} PRIVATE
@@ -46,6 +49,7 @@ function(endian_add_hosted_library target)
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
   target_link_options(${target} PRIVATE
     "LINKER:-z,nodelete" "LINKER:--gc-sections" "LINKER:-Bsymbolic-functions")
+  add_dependencies(mlir-endian-product ${target})
 endfunction()
 
 function(endian_add_executable target)
@@ -53,6 +57,9 @@ function(endian_add_executable target)
   endian_set_flags(${target})
   target_link_options(${target} PRIVATE "LINKER:--gc-sections")
   set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  if(NOT "EXCLUDE_FROM_ALL" IN_LIST ARGN)
+    add_dependencies(mlir-endian-product ${target})
+  endif()
 endfunction()
 
 add_custom_target(EndianIncGen)

@@ -9,17 +9,16 @@ import signal
 import sys
 from typing import NoReturn
 
-from .errors import UserError
+from .errors import TROUBLE, UserError, report
 
 _COMMANDS = (
     "audit",
     "diff",
     "run",
+    "lit",
+    "site-config",
     "setup",
 )
-
-#: The status for anything that kept a command from doing its job.
-TROUBLE = 2
 
 
 class _Parser(argparse.ArgumentParser):
@@ -58,5 +57,4 @@ def main(argv: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return TROUBLE
     except (UserError, OSError) as error:
-        print(f"mlir-endian: error: {error}", file=sys.stderr)
-        return TROUBLE
+        return report(error)

@@ -1,5 +1,16 @@
 """The one kind of failure that the command line reports without a traceback."""
 
+import sys
+
+#: The status for anything that kept a command from doing its job.
+TROUBLE = 2
+
 
 class UserError(Exception):
     """Something that the user can mend. The message is one line that says how."""
+
+
+def report(error: Exception) -> int:
+    """Prints the error, and returns the status to exit with."""
+    print(f"mlir-endian: error: {error}", file=sys.stderr)
+    return TROUBLE

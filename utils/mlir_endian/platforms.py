@@ -74,7 +74,7 @@ def known_names() -> list[str]:
     return sorted({*BUILT_IN, *_known_files()})
 
 
-def _find(name: str, base: Path) -> Path:
+def _find(name: str, base: Path, may_set_up: bool) -> Path:
     """The file for a platform's name, or for a path relative to `base`."""
     is_path = name.endswith(".ini") or Path(name).name != name
     known = {} if is_path else _known_files()
@@ -94,9 +94,9 @@ def _find(name: str, base: Path) -> Path:
         on_hardware = _read_fields(known["native"]).get("triple", "")
         if on_hardware.startswith("s390x-"):
             return known["native"]
-    if locations.installed_prefix() is None:
+    if locations.installed_prefix() is None or not may_set_up:
         raise UserError(
-            f"platform '{name}' is not built yet; run 'utils/mlir-endian setup {name}'"
+            f"platform '{name}' is not built yet; run 'mlir-endian setup {name}'"
         )
     from . import provision
 
@@ -140,7 +140,7 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
     raise UserError(f"{file}: unknown key '{key}'; use inherit, {', '.join(keys)}")
 
 
-def _read(file: Path, children: tuple[Path, ...]) -> Platform:
+def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
     if file.resolve() in children:
         raise UserError(f"{file}: this platform inherits from itself")
     texts = _read_fields(file)
@@ -151,7 +151,11 @@ def _read(file: Path, children: tuple[Path, ...]) -> Platform:
         is_big = _BIG_ENDIAN_CPU.fullmatch(fields["triple"].split("-")[0])
         fields.setdefault("byte_order", "big" if is_big else "little")
     if parent:
-        base = _read(_find(parent, file.parent), (*children, file.resolve()))
+        base = _read(
+            _find(parent, file.parent, may_set_up),
+            (*children, file.resolve()),
+            may_set_up,
+        )
         for key in ("tool_dirs", "host_tool_dirs"):
             fields[key] = fields.get(key, ()) + getattr(base, key)
         return dataclasses.replace(base, file=file, **fields)
@@ -160,6 +164,9 @@ def _read(file: Path, children: tuple[Path, ...]) -> Platform:
     return Platform(file=file, **fields)
 
 
-def load(name: str) -> Platform:
-    """Reads a platform, given its name, its file or its build folder."""
-    return _read(_find(name, Path()), ())
+def load(name: str, *, may_set_up: bool = True) -> Platform:
+    """Reads a platform, given its name, its file or its build folder.
+
+    An installed mlir-endian builds a built-in platform on its first use.
+    """
+    return _read(_find(name, Path(), may_set_up), (), may_set_up)

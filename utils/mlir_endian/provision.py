@@ -16,7 +16,19 @@ from pathlib import Path
 from . import locations
 from .errors import UserError
 
-_BUILD_PACKAGES = ["ccache", "cmake", "debian-archive-keyring", "flatbuffers-compiler", "g++", "libflatbuffers-dev", "libgtest-dev", "libprotobuf-dev", "mmdebstrap", "ninja-build", "protobuf-compiler"]
+_BUILD_PACKAGES = [
+    "ccache",
+    "cmake",
+    "debian-archive-keyring",
+    "flatbuffers-compiler",
+    "g++",
+    "libflatbuffers-dev",
+    "libgtest-dev",
+    "libprotobuf-dev",
+    "mmdebstrap",
+    "ninja-build",
+    "protobuf-compiler",
+]
 _CROSS_PACKAGES = ["crossbuild-essential-s390x", "qemu-user"]
 _TEST_PACKAGES = ["python3-numpy", "python3-psutil"]
 

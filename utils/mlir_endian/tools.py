@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
-import mmap
 import os
 import shutil
 from pathlib import Path
 
+from . import elf
 from .errors import UserError
 from .platforms import Platform
 
@@ -56,12 +56,21 @@ def find(platform: Platform, tool: str) -> Path:
 
 
 def has_static_library(program: Path) -> bool:
-    if program.stat().st_size == 0:
+    return elf.section_contains(program, ".rodata", _LINKED_MARKER)
+
+
+def _loads_plugins(program: Path) -> bool:
+    if not program.stem.endswith("-opt"):
         return False
-    with program.open("rb") as file:
-        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    with content:
-        return content.find(_LINKED_MARKER) >= 0
+    if program.stem == "mlir-opt" or elf.machine(program) is None:
+        return True
+    # A plugin needs MLIR's symbols, and the options that MlirOptMain adds.
+    return elf.section_contains(program, ".dynstr", b"_ZN4mlir11MlirOptMain")
+
+
+def handles_ir(name: str) -> bool:
+    """Whether a tool's name says that it reads or writes IR."""
+    return Path(name).stem.endswith(("-opt", "-translate", "-runner"))
 
 
 def _relinked(platform: Platform, program: Path) -> Path:
@@ -99,12 +108,22 @@ def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
     if stock:
         env = {} if is_upstream else {"MLIR_ENDIAN_STOCK": "1"}
         return Command(emulator, program, env=env)
-    if program.stem in RELINKED_TOOLS and platform.byte_order == "big":
-        return Command(emulator, _relinked(platform, program))
-    if program.stem.endswith("-opt") and (
-        is_upstream or not has_static_library(program)
+    needs_repair = platform.byte_order == "big"
+    if program.stem in RELINKED_TOOLS:
+        return Command(
+            emulator, _relinked(platform, program) if needs_repair else program
+        )
+    if not is_upstream and (
+        not handles_ir(program.name) or has_static_library(program)
     ):
+        return Command(emulator, program)
+    if _loads_plugins(program):
         if not platform.plugin.is_file():
             raise UserError(f"{platform.plugin} is missing; build it first")
         return Command(emulator, program, (f"--load-pass-plugin={platform.plugin}",))
+    if needs_repair and elf.machine(program):
+        raise UserError(
+            f"{program} cannot load the plugin, so it could print wrong values; "
+            "link it with the MLIREndian library, or use --stock"
+        )
     return Command(emulator, program)

@@ -1,0 +1,182 @@
+"""Turns a lit config into one that tests a platform's tools."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+import lit.util
+
+from .. import locations, tools
+from ..errors import UserError, report
+from . import defaults, features, scratch
+from .format import EndianFormat, Side
+from .session import Settings, open_toolboxes
+from .toolbox import Toolbox
+
+#: Our own lit.cfg.py, for a folder of tests that has none.
+GENERIC_CONFIG = locations.SOURCE_ROOT / "lit.cfg.py"
+
+#: Variables that tools or emulators need, but that lit keeps from tests.
+_PASSED_ON = re.compile(r"HOME|QEMU_\w+|TEST_\w+|RUNFILES_\w+|MLIR_ENDIAN_\w+")
+
+
+@contextlib.contextmanager
+def _fatal_errors() -> Iterator[None]:
+    """lit would print a traceback for an exception in a config."""
+    try:
+        yield
+    except (UserError, OSError) as error:
+        raise SystemExit(report(error)) from None
+
+
+def _settle(
+    config: Any, lit_config: Any, platform: str, stock: bool, tool_dirs: Sequence[str]
+) -> Settings:
+    """The first caller chooses, and lit's --param options overrule it."""
+    params = lit_config.params
+    if "endian_settings" not in vars(config):
+        config.endian_settings = Settings(
+            platform=params.get("endian_platform", platform),
+            stock=lit.util.pythonize_bool(params.get("endian_stock", stock)),
+            cold=lit.util.pythonize_bool(params.get("endian_cold", False)),
+            reference=params.get("endian_reference"),
+            tool_dirs=tuple(map(Path, tool_dirs)),
+        )
+    settings: Settings = config.endian_settings
+    return settings
+
+
+def _side(toolbox: Toolbox) -> Side:
+    libraries = toolbox.platform.library_dir
+    return Side(
+        toolbox.platform, toolbox.root, libraries and scratch.plain_path(libraries)
+    )
+
+
+def _files_in(text: str) -> set[Path]:
+    """The existing files that a substitution names."""
+    words = {text, *re.findall(r"/[^\s\"',;=]+", text)}
+    with contextlib.suppress(ValueError):
+        words.update(shlex.split(text))
+    return {Path(w) for w in words if os.path.isabs(w) and os.path.isfile(w)}
+
+
+def _swap_tools(config: Any, toolboxes: list[Toolbox]) -> None:
+    """Points the config's substitutions and PATH at the platform's files."""
+    side = _side(toolboxes[0])
+
+    def stand_in(file: Path) -> Path | None:
+        if scratch.root() in file.parents:
+            return None
+        if ".so" in file.suffixes:
+            library = side.libraries and side.libraries / file.name
+            return library if library and library.is_file() else None
+        if not os.access(file, os.X_OK):
+            return None
+        for reference in toolboxes[1:]:
+            reference.adopt(file)
+        return toolboxes[0].adopt(file)
+
+    def swap(text: Any) -> Any:
+        if not isinstance(text, str):
+            return text
+        for file in sorted(_files_in(text), reverse=True):
+            if new := stand_in(file):
+                text = text.replace(shlex.quote(str(file)), str(new))
+                text = text.replace(str(file), str(new))
+        return text
+
+    config.substitutions = [(key, swap(text)) for key, text in config.substitutions]
+    path = config.environment.get("PATH", "").split(os.pathsep)
+    ambient = os.environ.get("PATH", "").split(os.pathsep)
+    for folder in (Path(entry) for entry in path if entry and entry not in ambient):
+        for file in folder.glob("*"):
+            if file.is_file() and (
+                tools.handles_ir(file.name) or side.platform.emulator
+            ):
+                stand_in(file.absolute())
+    launchers = str(toolboxes[0].bin)
+    config.environment["PATH"] = os.pathsep.join(
+        [launchers, *(entry for entry in path if entry != launchers)]
+    )
+
+
+def configure(
+    config: Any,
+    lit_config: Any,
+    *,
+    platform: str = "native",
+    stock: bool = False,
+    tool_dirs: Sequence[str] = (),
+) -> None:
+    """Makes the tests of `config` run a platform's tools, with the plugin.
+
+    Call it last, once the config has its test format and substitutions.
+    """
+    with _fatal_errors():
+        settings = _settle(config, lit_config, platform, stock, tool_dirs)
+        toolbox, reference = open_toolboxes(settings)
+        _swap_tools(config, [toolbox, reference] if reference else [toolbox])
+
+    stock_tools = ("%stock-", f"{toolbox.stock_bin.as_posix()}/")
+    if stock_tools not in config.substitutions:
+        config.substitutions.insert(0, stock_tools)
+    for name in filter(_PASSED_ON.fullmatch, os.environ):
+        config.environment.setdefault(name, os.environ[name])
+    config.environment[scratch.RUN_VARIABLE] = str(scratch.root())
+
+    config.endian_platform = toolbox.platform
+    config.host_triple = config.target_triple = toolbox.platform.triple
+    config.native_target = features.llvm_target(toolbox.platform)
+    config.available_features = features.for_platform(
+        config.available_features, toolbox.platform
+    )
+    if isinstance(config.test_format, lit.formats.ShTest):
+        config.test_format = EndianFormat(
+            config.test_format,
+            _side(toolbox),
+            _side(reference) if reference else None,
+            settings.stock,
+        )
+
+
+def load_suite(
+    config: Any,
+    lit_config: Any,
+    *,
+    main_config: str | None,
+    platform: str,
+    stock: bool,
+    tool_dirs: Sequence[str],
+) -> None:
+    """What a generated site config does. `main_config` is the suite's own."""
+    source_root, exec_root = Path(config.test_source_root), config.test_exec_root
+    main = Path(main_config or GENERIC_CONFIG)
+    with _fatal_errors():
+        settings = _settle(config, lit_config, platform, stock, tool_dirs)
+        toolbox = open_toolboxes(settings)[0]
+    if toolbox.servers and not toolbox.servers.client:
+        lit_config.note("running cold: warm emulation needs the native build too")
+
+    if ".site." in main.name:
+        config.test_source_root = config.test_exec_root = None
+        lit_config.load_config(config, str(main))
+        source_root = Path(config.test_source_root or source_root).resolve()
+        own = Path(config.test_exec_root or main.parent).resolve()
+        if source_root != own and source_root not in own.parents:
+            exec_root = str(own)
+    else:
+        defaults.apply(config, lit_config, toolbox, source_root)
+        # LLVM's helpers note every tool that an unbuilt suite lacks.
+        lit_config.note = lambda message: None
+        lit_config.load_config(config, str(main))
+        del lit_config.note
+    config.test_exec_root = exec_root or str(scratch.new_folder("output"))
+    configure(config, lit_config)

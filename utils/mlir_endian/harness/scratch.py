@@ -1,0 +1,70 @@
+"""The private folder of one lit run, and paths that a shell leaves alone."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import functools
+import hashlib
+import os
+import re
+import shutil
+import signal
+import tempfile
+from pathlib import Path
+
+#: Marks the processes that a run's tests start, so that strays can be found.
+RUN_VARIABLE = "MLIR_ENDIAN_RUN"
+
+_SPECIAL = re.compile(r"[^\w/.+:@=,-]" if os.name == "posix" else r"[^\w/.+:@=,~\\-]")
+
+
+def is_plain(path: Path | str) -> bool:
+    """Whether `path` is one word in a RUN line, where lit does not quote it."""
+    return not _SPECIAL.search(str(path))
+
+
+def plain_name(name: str) -> str:
+    return _SPECIAL.sub("_", name)
+
+
+def _kill_strays(folder: Path) -> None:
+    # lit's workers ignore Ctrl-C, and the tools that they start inherit that.
+    mark = os.fsencode(f"{RUN_VARIABLE}={folder}")
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if mark in (process / "environ").read_bytes().split(b"\0"):
+                os.kill(int(process.name), signal.SIGKILL)
+
+
+def _clean_up(folder: Path) -> None:
+    _kill_strays(folder)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@functools.cache
+def root() -> Path:
+    """A folder that only this user can enter, removed when the run ends."""
+    parent = tempfile.gettempdir()
+    # The path goes into RUN lines and socket addresses, which must be short.
+    if os.name == "posix" and (not is_plain(parent) or len(parent) > 50):
+        parent = "/tmp"
+    folder = Path(tempfile.mkdtemp(prefix="mlir-endian-", dir=parent))
+    atexit.register(_clean_up, folder)
+    return folder
+
+
+def new_folder(prefix: str) -> Path:
+    return Path(tempfile.mkdtemp(prefix=f"{plain_name(prefix)}-", dir=root()))
+
+
+def plain_path(path: Path, folder: Path | None = None) -> Path:
+    """`path` itself if it is plain, or else a link to it that is."""
+    if is_plain(path) or os.name != "posix":
+        return path
+    key = hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
+    link = (folder or root()) / "links" / key / plain_name(path.name)
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(FileExistsError):
+        link.symlink_to(path)
+    return link

@@ -1,0 +1,81 @@
+"""What one lit run sets up once, however many suites it has."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+from .. import platforms, tools
+from ..errors import UserError
+from ..platforms import Platform
+from . import scratch
+from .toolbox import Toolbox
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    platform: str
+    stock: bool
+    cold: bool
+    reference: str | None
+    tool_dirs: tuple[Path, ...]
+
+
+def _try(argv: list[str], **env: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        argv,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        env={**os.environ, **env},
+        check=False,
+    )
+
+
+def prove_plugin_loads(platform: Platform, launcher: list[str] | None = None) -> None:
+    """mlir-opt carries on without a plugin that fails to load, and hides why."""
+    command = tools.command(platform, "mlir-opt")
+    result = _try([*(launcher or command.argv), "--show-dialects"])
+    if "endian" in result.stdout.strip().split(" ")[-1].split(","):
+        return
+    lines = result.stderr.splitlines()
+    if "Request ignored" in result.stderr:
+        # The dynamic loader does tell what is wrong with a file that it preloads.
+        # An emulator's own loader may complain first, so the last word counts.
+        argv = [*command.emulator, str(command.program), "--version"]
+        preload = _try(argv, LD_PRELOAD=str(scratch.plain_path(platform.plugin)))
+        lines = preload.stderr.splitlines()[-1:] or lines
+    reason = " ".join(lines) or f"mlir-opt ended with status {result.returncode}"
+    raise UserError(f"{platform.plugin} did not load on '{platform.name}': {reason}")
+
+
+def _open_toolbox(platform: Platform, settings: Settings) -> Toolbox:
+    toolbox = Toolbox(
+        platform,
+        stock=settings.stock,
+        warm=bool(platform.emulator) and not settings.cold,
+        record=settings.reference is not None,
+    )
+    # A platform may have only tools that link the static library.
+    if "mlir-opt" in toolbox.names or not toolbox.names:
+        tools.command(platform, "mlir-opt", stock=settings.stock)
+        if not settings.stock:
+            prove_plugin_loads(platform, [str(toolbox.bin / "mlir-opt")])
+    return toolbox
+
+
+@functools.cache
+def open_toolboxes(settings: Settings) -> tuple[Toolbox, Toolbox | None]:
+    """The tools of the platform under test, and of the reference if there is one."""
+    platform = platforms.load(settings.platform)
+    platform = dataclasses.replace(
+        platform, tool_dirs=settings.tool_dirs + platform.tool_dirs
+    )
+    reference = None
+    if settings.reference:
+        reference = _open_toolbox(platforms.load(settings.reference), settings)
+    return _open_toolbox(platform, settings), reference

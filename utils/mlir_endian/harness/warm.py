@@ -1,0 +1,106 @@
+"""Starts the fork servers of utils/warm, which spare each command its start-up."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import functools
+import os
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+from .. import platforms
+from ..errors import UserError
+from ..platforms import Platform
+from ..tools import Command
+
+#: A client that found its server dead creates a file with this suffix.
+DEATH_SUFFIX = ".dead"
+
+
+def find_client(platform: Platform) -> Path | None:
+    """The client runs on this machine, so it comes from the native build."""
+    beside = platform.endian_prefix and platform.endian_prefix.parent / "native"
+    for name in ("native", str(beside)):
+        try:
+            native = platforms.load(name, may_set_up=False)
+        except UserError:
+            continue
+        client = native.endian_file("libexec", "mlir-endian", "warm-client")
+        if client.is_file() and not native.emulator:
+            return client
+    return None
+
+
+@functools.cache
+def _lifeline() -> int:
+    """A pipe that closes when this process ends, even if it is killed."""
+    reader, writer = os.pipe()
+    # lit's workers are forks, and must not keep it open.
+    os.register_at_fork(after_in_child=lambda: os.dup2(reader, writer, False))
+    return reader
+
+
+def _stop(server: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(server.pid, signal.SIGKILL)
+    server.wait()
+
+
+class WarmServers:
+    """The servers of one toolbox. Each starts when a first client calls."""
+
+    def __init__(self, platform: Platform, folder: Path) -> None:
+        self.client = find_client(platform)
+        self._platform = platform
+        self._folder = folder
+        self._sockets: dict[tuple[str, ...], Path] = {}
+
+    def wrap(self, command: Command) -> list[str]:
+        """The command line that runs `command` warm, or cold if it has no server."""
+        server = self._server_command(command)
+        if not self.client or not server:
+            return command.argv
+        if server not in self._sockets:
+            self._sockets[server] = self._start(self.client, server)
+        address = str(self._sockets[server])
+        return [
+            str(self.client),
+            "run",
+            address,
+            str(len(command.emulator)),
+            *command.argv,
+        ]
+
+    def _server_command(self, command: Command) -> tuple[str, ...] | None:
+        if self._platform.endian_prefix is None:
+            return None
+        if command.program == self._platform.endian_file(
+            "libexec", "mlir-endian", "mlir-translate"
+        ):
+            return tuple(command.argv)
+        plugin = self._platform.endian_file("lib", "EndianWarm.so")
+        if command.program.name == "mlir-opt" and plugin.is_file():
+            return (*command.argv, f"--load-dialect-plugin={plugin}")
+        return None
+
+    def _start(self, client: Path, server: tuple[str, ...]) -> Path:
+        address = self._folder / f"warm{len(self._sockets)}"
+        # Listening here lets clients queue up while the server is still starting.
+        with socket.socket(socket.AF_UNIX) as listener:
+            descriptors = (listener.fileno(), _lifeline())
+            listener.bind(str(address))
+            listener.listen(socket.SOMAXCONN)
+            process = subprocess.Popen(
+                [str(client), "start", *map(str, descriptors), *server],
+                pass_fds=descriptors,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                start_new_session=True,
+            )
+        atexit.register(_stop, process)
+        return address

@@ -1,0 +1,18 @@
+# The server runs on the platform under test, and the client on this machine.
+
+endian_add_objects(EndianWarmServer Server.cpp WarmUpTranslations.cpp)
+set_target_properties(EndianWarmServer PROPERTIES EXCLUDE_FROM_ALL ON)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+
+if(CMAKE_CROSSCOMPILING)
+  endian_add_hosted_library(EndianWarm OptServer.cpp Server.cpp)
+else()
+  endian_add_executable(warm-client Client.cpp)
+  set_target_properties(warm-client PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/mlir-endian")
+  # Loading the C++ library would take longer than all the rest.
+  target_link_options(warm-client PRIVATE -static-libstdc++ -static-libgcc)
+endif()
