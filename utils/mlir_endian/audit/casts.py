@@ -14,7 +14,7 @@ _CAST = re.compile(
     r'(?<![\w."@])(?:(?:vector|llvm)\.bitcast(?=\s+%)'
     r'|"(?:vector\.bitcast|llvm\.bitcast|tf\.Bitcast)"(?=\s*\())'
 )
-_OPERAND_TYPE = re.compile(r"(?:\{[^{}]*\}|[^:{}])*:\s*\(?\s*")
+_OPERAND_TYPE = re.compile(r"[^:{}]*(?:\{[^{}]*\}[^:{}]*)*:\s*\(?\s*")
 _RESULT_TYPE = re.compile(r"(?:\bto\b|->)\s*\(?\s*")
 
 _VALUE = r"%[\w$.#-]+"
@@ -44,7 +44,7 @@ def is_candidate(text: str, as_if_run: bool) -> bool:
 def _casts(source: Source) -> Iterator[Finding]:
     code = source.code
     for cast in _CAST.finditer(code):
-        limit = cast.end() + 2000
+        limit = cast.end() + 1000
         operand = _OPERAND_TYPE.match(code, cast.end(), limit)
         result = operand and _RESULT_TYPE.search(code, operand.end(), limit)
         if not operand or not result:

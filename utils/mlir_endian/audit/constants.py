@@ -17,9 +17,9 @@ _LITERAL = re.compile(r"(dense|sparse)\s*<([^<>]*)>")
 _HEX_VALUES = re.compile(r'"0x([0-9A-Fa-f]*)"\s*\Z')
 _VALUE_TYPE = re.compile(r"(?:tensor|vector)\s*<")
 _WIDTH = re.compile(r"i(\d{2,8})\b")
-_METADATA = re.compile(r"\{-#(.*?)(?:#-\}|\Z)", re.S)
+_METADATA = re.compile(r"\{-#([^#]*)")
 _BLOB = re.compile(
-    r'\b(dialect|external)_resources\b|(?<![\w$.-])"?([\w$.-]+)"?\s*:\s*"0x(\w*)"'
+    r'\b(dialect|external)_resources\b|(?<![\w$.-])"?([\w$.-]+)"?\s*:\s*"0x([^"]*)"'
 )
 _HANDLE = re.compile(r'(?:dense_resource|#[\w$.]+)\s*<\s*"?([\w$.-]+)"?\s*>')
 _SPLIT = re.compile(r"// -----")

@@ -12,7 +12,7 @@ from .constants import DEFAULT_HEX_THRESHOLD
 from .findings import Finding
 
 # lit takes a keyword anywhere in a line, whatever the file's comments look like.
-_DIRECTIVE = re.compile(r"(RUN|DEFINE|XFAIL|UNSUPPORTED|REQUIRES):([^\n]*)")
+_DIRECTIVE = re.compile(r"(RUN|DEFINE|XFAIL|UNSUPPORTED|REQUIRES):([^\n\r]*)")
 _KEYWORDS = ("RUN:", "DEFINE:", "XFAIL:", "UNSUPPORTED:", "REQUIRES:")
 _BIG_ENDIAN_FEATURE = re.compile(r"byteorder|endian|s390|systemz|sparc|aix|zos", re.I)
 _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
@@ -82,7 +82,10 @@ class RunLines:
             if keyword in text
             for match in re.finditer(keyword, text)
         )
-        directives = [m for start in starts if (m := _DIRECTIVE.match(text, start))]
+        directives: list[re.Match[str]] = []
+        for start in starts:
+            if not directives or start > directives[-1].end():
+                directives += filter(None, [_DIRECTIVE.match(text, start)])
         self._commands = [m for m in directives if m[1] in ("RUN", "DEFINE")]
         self._conditions = [m for m in directives if m[1] not in ("RUN", "DEFINE")]
         script = "\n".join(match[2].strip() for match in self._commands)

@@ -7,7 +7,7 @@ import dataclasses
 import math
 import re
 
-_COMMENT_OR_STRING = re.compile(r'//[^\n]*|"[^"\\\n]*(?:\\.[^"\\\n]*)*"')
+_COMMENT_OR_STRING = re.compile(r'//[^\n\r]*|"[^"\n]*"')
 _PLAIN_STRING = re.compile(r'"[\w.$-]*"')
 _ALIAS_DEFINITION = re.compile(r"(![\w$.-]+)\s*=\s*")
 _ALIAS = re.compile(r"![\w$.-]+")
@@ -17,7 +17,7 @@ _SHAPE = re.compile(
 )
 _COMPLEX = re.compile(r"complex\s*<\s*")
 _SCALAR = re.compile(r"(?:[su]?i|b?f|tf)(\d{1,8})(?:E\w+)?\b|index\b")
-_MAX_NESTING = 64
+_MAX_NESTING = 12
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,6 +45,13 @@ class Type:
         return self.width not in (0, 1, 2, 4, 8)
 
 
+def without_escapes(text: str) -> str:
+    """Hides escaped quotes in place. A pattern for them needs memory for each one."""
+    for escape in ("\\\\", '\\"', "\\'"):
+        text = text.replace(escape, "~~")
+    return text
+
+
 def _blank(match: re.Match[str]) -> str:
     text = match[0]
     if text[0] == "/":
@@ -58,7 +65,7 @@ class Source:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.code = _COMMENT_OR_STRING.sub(_blank, text)
+        self.code = _COMMENT_OR_STRING.sub(_blank, without_escapes(text))
         self._aliases: dict[str, list[int]] = {}
         for match in _ALIAS_DEFINITION.finditer(self.code):
             self._aliases.setdefault(match[1], []).append(match.end())

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from . import findings
 from .findings import DamagedError, Finding
+from .syntax import without_escapes
 
 #: The values of tensorflow.DataType whose components take more than one byte.
 _WIDE_DTYPES = {
@@ -48,7 +49,7 @@ _MAX_NESTING = 100
 
 _GAP = r"(?:\s|#[^\n]*\n)*"
 _TEXT_TOKEN = re.compile(
-    r"""(?:#|//)[^\n]*|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"""
+    r"""(?:#|//)[^\n]*|"[^"\n]*"|'[^'\n]*'"""
     rf"|(?P<open>[{{<])|(?P<close>[}}>])|\bdtype{_GAP}:{_GAP}(?P<dtype>\w+)"
     rf"""|\b(?P<content>tensor_content){_GAP}:(?!(?:{_GAP}(?:""|''))+{_GAP}[^"'\s#])"""
 )
@@ -70,7 +71,7 @@ def scan_text(text: str) -> Iterator[Finding]:
         return
     messages = [_TextMessage()]
     stack = messages[:]
-    for token in _TEXT_TOKEN.finditer(text):
+    for token in _TEXT_TOKEN.finditer(without_escapes(text)):
         if token["open"]:
             stack.append(_TextMessage())
         elif token["close"] and len(stack) > 1:
