@@ -11,6 +11,7 @@
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <deque>
@@ -29,7 +30,7 @@ static ElementsAttr getConstant(Value value) {
   if (!op)
     return {};
   Attribute attr;
-  if (tf::hasName(op, tf::constName))
+  if (tf::isConst(op))
     attr = op->getAttr("value");
   else
     matchPattern(op, m_Constant(&attr));
@@ -68,6 +69,10 @@ static Operation *replaceWithConstant(Operation *op, DenseElementsAttr value) {
   for (NamedAttribute attr : op->getRawDictionaryAttrs())
     if (isNodeAttr(attr))
       state.attributes.push_back(attr);
+  // A node of a GraphDef has to state its type.
+  if (op->hasAttr("name"))
+    state.attributes.set("dtype",
+                         TypeAttr::get(getElementTypeOrSelf(op->getResult(0))));
   Operation *constant = builder.create(state);
   op->replaceAllUsesWith(constant);
   op->erase();

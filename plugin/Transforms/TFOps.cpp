@@ -34,8 +34,25 @@ InFlightDiagnostic tf::emitOpError(Operation *op) {
   return emitError(op->getLoc()) << "'" << op->getName() << "' op ";
 }
 
+/// A quantized type stands for the integers that its constants are stored as.
+static Type getStorageType(Type type) {
+  auto opaque = dyn_cast<OpaqueType>(type);
+  if (!opaque || opaque.getDialectNamespace() != "tf_type")
+    return type;
+  StringRef name = opaque.getTypeData();
+  bool isUnsigned = name.consume_front("quint");
+  unsigned width;
+  if ((!isUnsigned && !name.consume_front("qint")) ||
+      name.getAsInteger(10, width) || width > 32)
+    return type;
+  return IntegerType::get(type.getContext(), width,
+                          isUnsigned ? IntegerType::Unsigned
+                                     : IntegerType::Signless);
+}
+
 static bool fits(Type declared, ShapedType actual) {
-  return getElementTypeOrSelf(declared) == actual.getElementType() &&
+  return getStorageType(getElementTypeOrSelf(declared)) ==
+             actual.getElementType() &&
          succeeded(verifyCompatibleShape(declared, actual));
 }
 
@@ -61,11 +78,9 @@ static FailureOr<RankedTensorType> inferBitcast(Operation *op,
     return emitOpError(op) << "needs 1 operand, but has " << inputs.size();
   ShapedType input = inputs.front();
 
-  Type target = getElementTypeOrSelf(op->getResult(0));
-  // A type of TensorFlow's own, such as qint8, leaves the result to decide.
   auto stated = op->getAttrOfType<TypeAttr>("type");
-  if (stated && ElementLayout::get(stated.getValue()))
-    target = stated.getValue();
+  Type target = getStorageType(stated ? stated.getValue()
+                                      : getElementTypeOrSelf(op->getResult(0)));
   for (Type type : {input.getElementType(), target})
     if (!isMadeOfBytes(type))
       return emitOpError(op) << "needs integer, float or complex elements of "

@@ -25,6 +25,10 @@ inline bool hasName(Operation *op, StringRef name) {
   return op->getName().getStringRef() == name;
 }
 
+inline bool isConst(Operation *op) {
+  return hasName(op, constName) || hasName(op, "tf.HostConst");
+}
+
 inline bool isBitcastOrPack(Operation *op) {
   return hasName(op, bitcastName) || hasName(op, packName);
 }

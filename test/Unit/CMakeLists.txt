@@ -4,6 +4,7 @@ endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
   Codec/ElementLayoutTest.cpp
   Codec/KernelsTest.cpp
   Codec/SwapTest.cpp
+  Dialect/DenseAttrTest.cpp
 )
 target_link_libraries(endian-unittests PRIVATE MLIREndian GTest::gtest_main)
 add_dependencies(endian-test-depends endian-unittests)

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Codec/ElementLayout.h"
 #include "Transforms/Lowering/Passes.h"
 #include "Transforms/ReadConstant.h"
 #include "Transforms/ReplaceConstants.h"
@@ -200,7 +201,7 @@ static FailureOr<Value> lowerComputation(ImplicitLocOpBuilder &b,
 }
 
 static bool isNumericConst(Operation *op) {
-  if (!tf::hasName(op, tf::constName) || op->getNumResults() == 0)
+  if (!tf::isConst(op) || op->getNumResults() == 0)
     return false;
   auto value = op->getAttrOfType<ElementsAttr>("value");
   return value && holdsNumbers(value) && isa<RankedTensorType>(value.getType());
@@ -216,6 +217,12 @@ static LogicalResult lower(Operation *op) {
     return tf::emitOpError(op)
            << "cannot be lowered while it has control edges, which upstream "
               "operations do not carry";
+
+  for (Type type : op->getResultTypes())
+    if (auto tensorType = dyn_cast<TensorType>(type))
+      if (!ElementLayout::get(tensorType.getElementType()))
+        return tf::emitOpError(op)
+               << "needs tensors of numbers to be lowered, but got " << type;
 
   ImplicitLocOpBuilder b(op->getLoc(), op);
   FailureOr<Value> value =

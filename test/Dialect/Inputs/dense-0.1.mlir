@@ -1,0 +1,3 @@
+module attributes {t.bits = #endian.dense<"0x3501"> : tensor<9xi1>, t.complex = #endian.dense<"0x0000803F00000040"> : tensor<complex<f32>>, t.empty = #endian.dense<"0x"> : tensor<0xi32>, t.f80 = #endian.dense<"0x0000000000000080FF3F"> : tensor<f80>, t.i128 = #endian.dense<"0x0102030405060708090A0B0C0D0E0F10"> : vector<1xi128>, t.i24 = #endian.dense<"0x010000020000"> : tensor<2xi24>, t.index = #endian.dense<"0x01000000000000000200000000000000"> : tensor<2xindex>, t.nan = #endian.dense<"0x0100807F00000080"> : tensor<2xf32>, t.splat = #endian.dense<"0x07000000"> : tensor<1000000x1000000xui32>, t.tf32 = #endian.dense<"0x00FC010000000200"> : tensor<2xtf32>} {
+}
+
