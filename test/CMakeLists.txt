@@ -1,6 +1,7 @@
 # What the tests need beyond the product.
 add_custom_target(endian-test-depends)
 
+add_subdirectory(Fuzz)
 add_subdirectory(Unit)
 
 # Read by lit.local.cfg.

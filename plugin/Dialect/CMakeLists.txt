@@ -13,4 +13,5 @@ endian_add_objects(EndianDialect
   EndianDialect.cpp
   FormatSupport.cpp
   PortableBytes.cpp
+  TensorProtoAttr.cpp
 )

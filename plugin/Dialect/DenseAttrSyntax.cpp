@@ -15,7 +15,7 @@
 using namespace mlir;
 using namespace mlir::endian;
 
-static ParseResult parseByteOrder(AsmParser &parser, llvm::endianness &order) {
+ParseResult endian::parseByteOrder(AsmParser &parser, llvm::endianness &order) {
   SMLoc loc = parser.getCurrentLocation();
   StringRef keyword = "little";
   (void)parser.parseOptionalKeyword(&keyword);

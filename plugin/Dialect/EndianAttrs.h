@@ -7,6 +7,7 @@
 #ifndef ENDIAN_DIALECT_ENDIANATTRS_H
 #define ENDIAN_DIALECT_ENDIANATTRS_H
 
+#include "Dialect/FormatSupport.h"
 #include "Dialect/PortableBytes.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
@@ -15,6 +16,11 @@
 namespace mlir::endian::detail {
 struct DenseAttrStorage;
 } // namespace mlir::endian::detail
+
+namespace mlir::endian {
+/// Parses `little`, `big` or, for the former, nothing.
+ParseResult parseByteOrder(AsmParser &parser, llvm::endianness &order);
+} // namespace mlir::endian
 
 #define GET_ATTRDEF_CLASSES
 #include "Dialect/EndianAttrs.h.inc"

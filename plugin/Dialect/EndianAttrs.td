@@ -50,4 +50,45 @@ def Endian_DenseAttr : Endian_Attr<"Dense", "dense", [ElementsAttrInterface]> {
   }];
 }
 
+def Endian_TensorProtoAttr
+    : Endian_Attr<"TensorProto", "tensor_proto", [ElementsAttrInterface]> {
+  let summary = "A TensorFlow TensorProto in text format";
+  let description = [{
+    Holds the numbers or strings that TensorFlow reads from the text. Its
+    `tensor_content` is little-endian unless `big` precedes the text. Equal
+    values print as the same little-endian text. The type may be left out.
+
+    ```mlir
+    #endian.tensor_proto<"dtype: DT_INT16 int_val: 258"> : tensor<i16>
+    #endian.tensor_proto<big "dtype: DT_INT16 tensor_content: '\\1\\2'">
+    ```
+  }];
+  let parameters = (ins
+    AttributeSelfTypeParameter<"", "::mlir::ShapedType">:$type,
+    "TensorValue":$tensor);
+
+  let skipDefaultBuilders = 1;
+  let builders = [
+    // `tensor` must come from `FormatSupport`, and have values.
+    AttrBuilderWithInferredContext<(ins "TensorValue":$tensor), [{
+      return $_get(tensor.values.getContext(), tensor.values.getType(), tensor);
+    }]>
+  ];
+  let hasCustomAssemblyFormat = 1;
+
+  let extraClassDeclaration = [{
+    /// Returns null after an error. A `type` must be that of the values.
+    static TensorProtoAttr read(EmitErrorFn emitError, ::llvm::StringRef proto,
+                                ProtoEncoding encoding, ::llvm::endianness order,
+                                ::mlir::Type type, ::mlir::MLIRContext *context);
+    std::string write(ProtoEncoding encoding) const;
+
+    ::mlir::DenseElementsAttr getDense() const { return getTensor().values; }
+    bool isSplat() const { return getDense().isSplat(); }
+
+    ::mlir::FailureOr<::mlir::detail::ElementsAttrIndexer>
+    getValuesImpl(::mlir::TypeID elementID) const;
+  }];
+}
+
 #endif // ENDIAN_DIALECT_ENDIANATTRS_TD

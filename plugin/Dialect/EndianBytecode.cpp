@@ -18,6 +18,8 @@ namespace {
 enum AttributeCode : uint64_t {
   /// The type, then the portable bytes as a blob.
   DenseCode = 0,
+  /// A little-endian binary TensorProto as a blob.
+  TensorProtoCode = 1,
 };
 
 struct EndianBytecodeInterface : BytecodeDialectInterface {
@@ -41,6 +43,16 @@ static Attribute readDense(DialectBytecodeReader &reader) {
   return DenseAttr::get(cast<ShapedType>(type), Bytes(bytes));
 }
 
+static Attribute readTensorProto(DialectBytecodeReader &reader) {
+  ArrayRef<char> bytes;
+  if (failed(reader.readBlob(bytes)))
+    return {};
+  return TensorProtoAttr::read(
+      [&] { return reader.emitError("invalid #endian.tensor_proto: "); },
+      {bytes.data(), bytes.size()}, ProtoEncoding::Binary,
+      llvm::endianness::little, /*type=*/{}, reader.getContext());
+}
+
 Attribute
 EndianBytecodeInterface::readAttribute(DialectBytecodeReader &reader) const {
   uint64_t code;
@@ -48,6 +60,8 @@ EndianBytecodeInterface::readAttribute(DialectBytecodeReader &reader) const {
     return {};
   if (code == DenseCode)
     return readDense(reader);
+  if (code == TensorProtoCode)
+    return readTensorProto(reader);
   reader.emitError() << "unknown endian attribute code " << code
                      << "; the file may need a newer mlir-endian";
   return {};
@@ -56,6 +70,14 @@ EndianBytecodeInterface::readAttribute(DialectBytecodeReader &reader) const {
 LogicalResult
 EndianBytecodeInterface::writeAttribute(Attribute attr,
                                         DialectBytecodeWriter &writer) const {
+  if (auto proto = dyn_cast<TensorProtoAttr>(attr)) {
+    // The writer keeps only a reference to a blob, so the context owns it.
+    StringRef bytes =
+        StringAttr::get(getContext(), proto.write(ProtoEncoding::Binary));
+    writer.writeVarInt(TensorProtoCode);
+    writer.writeOwnedBlob({bytes.data(), bytes.size()});
+    return success();
+  }
   auto dense = dyn_cast<DenseAttr>(attr);
   if (!dense)
     return failure();

@@ -45,6 +45,13 @@ struct TensorValue {
   DenseElementsAttr values;
   /// A number of TensorFlow's `DataType`, which tells `qint8` from `int8`.
   int dtype;
+
+  bool operator==(const TensorValue &other) const {
+    return values == other.values && dtype == other.dtype;
+  }
+  friend llvm::hash_code hash_value(const TensorValue &tensor) {
+    return llvm::hash_combine(tensor.values, tensor.dtype);
+  }
 };
 
 class FormatSupport {
@@ -62,6 +69,10 @@ public:
   virtual FailureOr<TensorValue>
   readTensor(StringRef proto, ProtoEncoding encoding, llvm::endianness order,
              MLIRContext *context, EmitErrorFn emitError) const = 0;
+
+  /// Gives nothing if no TensorProto in text has the type and the `values`.
+  virtual std::optional<TensorValue>
+  getAsTensor(DenseElementsAttr values) const = 0;
 
   /// Gives the one little-endian TensorProto for `tensor`; text is one line.
   virtual std::string writeTensor(TensorValue tensor,

@@ -51,3 +51,21 @@ target_include_directories(EndianReaders SYSTEM PUBLIC
 endian_add_hosted_library(EndianFormats)
 target_link_libraries(EndianFormats PRIVATE
   EndianCodec EndianReaders EndianSniff)
+
+# The same for tools that link it.
+endian_add_objects(EndianRegisterFormats RegisterFormats.cpp)
+add_library(MLIREndianFormats STATIC
+  $<TARGET_OBJECTS:EndianReaders> $<TARGET_OBJECTS:EndianRegisterFormats>)
+add_library(MLIREndian::MLIREndianFormats ALIAS MLIREndianFormats)
+target_link_libraries(MLIREndianFormats INTERFACE
+  MLIREndian protobuf::libprotobuf)
+
+# What only endian-translate needs.
+endian_add_objects(EndianWriters
+  AttrExporter.cpp
+  Export.cpp
+  ProtoConvert.cpp
+  StringLiteral.cpp
+  TFLiteConvert.cpp
+)
+target_link_libraries(EndianWriters PRIVATE EndianReaders)

@@ -11,10 +11,21 @@
 #include "Formats/Tensor.h"
 
 #include "mlir/IR/Block.h"
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Operation.h"
 
 using namespace mlir;
 using namespace mlir::endian;
+
+static bool fitsInText(TensorValue value) {
+  bool isExact = true;
+  if (value.values.isSplat() && value.values.size() > maxProtectedElements) {
+    tf::TensorProto tensor;
+    encodeTensor(value, tensor);
+    printProto(tensor, TextStyle::OneLine, isExact);
+  }
+  return isExact;
+}
 
 namespace {
 class Formats final : public FormatSupport {
@@ -53,8 +64,21 @@ class Formats final : public FormatSupport {
     if (isOpaqueDataType(tensor.dtype()))
       return TensorValue{{}, tensor.dtype()};
     ExpansionBudget budget{ReadOptions()};
-    return decodeTensor(tensor, order, budget, context,
-                        [&](int) { return emitError(); });
+    FailureOr<TensorValue> value = decodeTensor(
+        tensor, order, budget, context, [&](int) { return emitError(); });
+    if (succeeded(value) && !fitsInText(*value))
+      return emitError() << "text cannot carry so vast a splat of a NaN that "
+                            "has a payload";
+    return value;
+  }
+
+  std::optional<TensorValue>
+  getAsTensor(DenseElementsAttr values) const override {
+    std::optional<tf::DataType> dtype = getTensorDataType(values);
+    auto type = dyn_cast<RankedTensorType>(values.getType());
+    if (!dtype || !type || type.getEncoding() || !fitsInText({values, *dtype}))
+      return std::nullopt;
+    return TensorValue{values, *dtype};
   }
 
   std::string writeTensor(TensorValue value,

@@ -67,8 +67,9 @@ Location ProtoFile::getLoc(const char *position) {
   return FileLineColLoc::get(name, line, position - lineStart + 1);
 }
 
-/// The `name` of a NodeDef or an OpDef, even one that did not parse.
-static std::string getName(const ProtoFile &file, StringRef message) {
+/// Gives the name of a NodeDef or an OpDef, even one that did not parse.
+static std::string describe(const ProtoFile &file, StringRef noun,
+                            StringRef message) {
   static_assert(+tf::NodeDef::kNameFieldNumber == +tf::OpDef::kNameFieldNumber);
   auto fields = file.findFields(message, tf::NodeDef::descriptor(),
                                 tf::NodeDef::kNameFieldNumber);
@@ -78,7 +79,7 @@ static std::string getName(const ProtoFile &file, StringRef message) {
   (void)parseProto(
       fields.back().whole, file.getEncoding(), node,
       [](const char *, DiagnosticSeverity) { return InFlightDiagnostic(); });
-  return node.name();
+  return node.name().empty() ? "" : (noun + " '" + node.name() + "': ").str();
 }
 
 std::string ProtoFile::describeOwners(const char *position) const {
@@ -91,7 +92,7 @@ std::string ProtoFile::describeOwners(const char *position) const {
     if (type == tf::FunctionDef::descriptor())
       for (const SourceField &signature :
            findFields(message, type, tf::FunctionDef::kSignatureFieldNumber))
-        owners = "function '" + getName(*this, signature.value) + "': ";
+        owners = describe(*this, "function", signature.value);
     scanFields(encoding, message, std::exchange(type, nullptr),
                [&](const SourceField &field) {
                  if (position >= field.whole.end())
@@ -104,7 +105,7 @@ std::string ProtoFile::describeOwners(const char *position) const {
                });
   }
   if (type == tf::NodeDef::descriptor())
-    owners += "node '" + getName(*this, message) + "': ";
+    owners += describe(*this, "node", message);
   return owners;
 }
 

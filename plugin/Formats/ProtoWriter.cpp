@@ -82,8 +82,7 @@ std::string endian::printProto(const pb::Message &message, TextStyle style,
 }
 
 void endian::protectNaNs(tf::TensorProto &tensor, DenseElementsAttr values) {
-  constexpr int64_t maxElements = 1 << 24;
-  if (values.getNumElements() > maxElements ||
+  if (values.getNumElements() > maxProtectedElements ||
       (llvm::none_of(tensor.float_val(), isLostInText<float>) &&
        llvm::none_of(tensor.scomplex_val(), isLostInText<float>) &&
        llvm::none_of(tensor.double_val(), isLostInText<double>) &&

@@ -19,8 +19,10 @@ enum class TextStyle { Indented, OneLine };
 std::string printProto(const pb::Message &message, TextStyle style,
                        bool &isExact);
 
+inline constexpr int64_t maxProtectedElements = 1 << 24;
+
 /// Moves the one typed value of a splat into `tensor_content` if text cannot
-/// carry it, and the tensor is not vast.
+/// carry it, unless it has more than `maxProtectedElements`.
 void protectNaNs(tf::TensorProto &tensor, DenseElementsAttr values);
 
 } // namespace mlir::endian

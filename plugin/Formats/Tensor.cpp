@@ -306,6 +306,18 @@ void endian::appendTypedValues(StringRef bytes, Type elementType,
   }
 }
 
+std::optional<tf::DataType>
+endian::getTensorDataType(DenseElementsAttr values) {
+  Type element = values.getElementType();
+  std::optional<tf::DataType> dtype = exportDataType(element);
+  // MLIR lets strings have any element type that is not a number.
+  bool hasStrings = isa<DenseStringElementsAttr>(values);
+  if (values.getType().getRank() > maxRank ||
+      (hasStrings ? dtype != tf::DT_STRING : isa<OpaqueType>(element)))
+    return std::nullopt;
+  return dtype;
+}
+
 void endian::encodeTensor(TensorValue value, Proto &tensor) {
   DenseElementsAttr values = value.values;
   tensor.set_dtype(static_cast<tf::DataType>(value.dtype));

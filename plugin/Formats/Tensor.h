@@ -32,6 +32,9 @@ FailureOr<TensorValue> decodeTensor(const tf::TensorProto &tensor,
 bool splitContent(StringRef content, uint64_t count,
                   SmallVectorImpl<StringRef> &items);
 
+/// The dtype of a tensor that has `values`, if TensorFlow has such a tensor.
+std::optional<tf::DataType> getTensorDataType(DenseElementsAttr values);
+
 /// Fills the empty `tensor`. Strings and splats get typed values, and all else
 /// little-endian `tensor_content`.
 void encodeTensor(TensorValue value, tf::TensorProto &tensor);

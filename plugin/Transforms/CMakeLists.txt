@@ -1,6 +1,7 @@
 endian_tablegen(Passes.h.inc Passes.td -gen-pass-decls -name Endian)
 
 endian_add_objects(EndianTransforms
+  DecodeTensorProtos.cpp
   Evaluate.cpp
   FoldConstants.cpp
   FromBuiltin.cpp
@@ -10,6 +11,7 @@ endian_add_objects(EndianTransforms
   ReplaceConstants.cpp
   TFOps.cpp
   ToBuiltin.cpp
+  ToTensorProto.cpp
 )
 
 add_subdirectory(Lowering)

@@ -38,6 +38,35 @@ def EndianFromBuiltin : Pass<"endian-from-builtin"> {
   let dependentDialects = ["::mlir::endian::EndianDialect"];
 }
 
+def EndianToTensorProto : Pass<"endian-to-tensor-proto"> {
+  let summary = "Convert builtin dense constants to #endian.tensor_proto";
+  let description = [{
+    Replaces builtin dense tensors of the element types that TensorFlow has,
+    except where the operation accepts only the builtin kind.
+
+    ```mlir
+    dense<258> : tensor<i16>
+    // becomes
+    #endian.tensor_proto<"dtype: DT_INT16 tensor_shape { } int_val: [258]"> : tensor<i16>
+    ```
+  }];
+  let dependentDialects = ["::mlir::endian::EndianDialect"];
+}
+
+def EndianDecodeTensorProtos : Pass<"endian-decode-tensor-protos"> {
+  let summary = "Decode #tf_type<tensor_proto> into builtin dense constants";
+  let description = [{
+    TensorFlow prints some constants as the hex of a TensorProto. Quantized
+    types become their storage integers. Variants and resources stay.
+
+    ```mlir
+    #tf_type<tensor_proto : "0x746674656E736F722464747970653A20352020696E745F76616C3A20323538">
+    // becomes
+    dense<258> : tensor<i16>
+    ```
+  }];
+}
+
 def EndianInlineResources : Pass<"endian-inline-resources"> {
   let summary = "Replace dense resources by builtin dense constants";
   let description = [{

@@ -118,6 +118,8 @@ static FailureOr<Bytes> readValues(EmitErrorFn emitError, ElementsAttr attr) {
 
 static FailureOr<Bytes> readBytes(EmitErrorFn emitError, ElementsAttr attr) {
   Type type = attr.getElementType();
+  if (auto proto = dyn_cast<TensorProtoAttr>(attr))
+    attr = proto.getDense();
   if (auto dense = dyn_cast<DenseAttr>(attr))
     return Bytes(dense.getBytes());
   if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attr))

@@ -48,16 +48,26 @@ static void storeAccepted(Operation *op, Attribute from, Attribute to,
 
 LogicalResult endian::replaceConstants(Operation *root, Nesting nesting,
                                        ConvertConstantFn convert) {
+  return replaceAttributes(
+      root, nesting,
+      [&](Attribute attr, Location loc) -> std::optional<Attribute> {
+        if (auto elements = dyn_cast<ElementsAttr>(attr))
+          return convert(elements, loc);
+        return std::nullopt;
+      });
+}
+
+LogicalResult endian::replaceAttributes(Operation *root, Nesting nesting,
+                                        ConvertAttributeFn convert) {
   Operation *user = nullptr;
   bool hadError = false;
   AttrTypeReplacer replacer;
   replacer.addReplacement(
       [](Type type) { return std::make_pair(type, WalkResult::skip()); });
   replacer.addReplacement([&](Attribute attr) {
-    if (auto elements = dyn_cast<ElementsAttr>(attr)) {
-      Attribute converted = convert(elements, user->getLoc());
-      hadError |= !converted;
-      return std::make_pair(converted ? converted : attr, WalkResult::skip());
+    if (std::optional<Attribute> converted = convert(attr, user->getLoc())) {
+      hadError |= !*converted;
+      return std::make_pair(*converted ? *converted : attr, WalkResult::skip());
     }
     bool descend =
         nesting == Nesting::Anywhere || isa<ArrayAttr, DictionaryAttr>(attr);

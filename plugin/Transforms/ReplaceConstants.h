@@ -32,6 +32,14 @@ using ConvertConstantFn = function_ref<Attribute(ElementsAttr, Location)>;
 LogicalResult replaceConstants(Operation *root, Nesting nesting,
                                ConvertConstantFn convert);
 
+/// As `ConvertConstantFn`, but gives nothing for an attribute of another kind.
+using ConvertAttributeFn =
+    function_ref<std::optional<Attribute>(Attribute, Location)>;
+
+/// As `replaceConstants`, for attributes of any kind.
+LogicalResult replaceAttributes(Operation *root, Nesting nesting,
+                                ConvertAttributeFn convert);
+
 /// Returns `attr`, which holds numbers, as a builtin dense attribute, or null
 /// after an error at `loc`.
 Attribute convertToBuiltin(ElementsAttr attr, Location loc);

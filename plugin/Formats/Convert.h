@@ -1,0 +1,29 @@
+//===- Convert.h - Changes a file's tensors and no more ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_FORMATS_CONVERT_H
+#define ENDIAN_FORMATS_CONVERT_H
+
+#include "Dialect/FormatSupport.h"
+
+namespace mlir::endian {
+
+/// Each writes `file` with its tensors in the other byte order. Strings in
+/// TFLite cannot be read without knowing the order that they come `from`.
+LogicalResult swapProto(llvm::MemoryBufferRef file, const ReadOptions &options,
+                        raw_ostream &os, MLIRContext *context);
+LogicalResult swapTFLite(llvm::MemoryBufferRef file, const ReadOptions &options,
+                         llvm::endianness from, raw_ostream &os,
+                         MLIRContext *context);
+
+/// Writes the text `file` with typed values for little-endian `tensor_content`.
+LogicalResult rewriteTensorContent(llvm::MemoryBufferRef file,
+                                   const ReadOptions &options, raw_ostream &os,
+                                   MLIRContext *context);
+
+} // namespace mlir::endian
+
+#endif // ENDIAN_FORMATS_CONVERT_H

@@ -1,0 +1,60 @@
+"""Writes, into the current folder, inputs that an editor would not keep intact."""
+
+from pathlib import Path
+
+
+def field(number, content):
+    size, length = len(content), b""
+    while size > 127:
+        size, length = size >> 7, length + bytes([size & 127 | 128])
+    return bytes([number << 3 | 2]) + length + bytes([size]) + content
+
+
+def nested(depth):
+    message = b""
+    for _ in range(depth):
+        message = field(2, message)
+    return message
+
+
+def short_list(name):
+    return f"""node {{ name: "{name}" op: "Const"
+      attr {{ key: "value" value {{ tensor {{
+      dtype: DT_INT32 tensor_shape {{ dim {{ size: 200000 }} }} int_val: [1, 2] }}}}}}}}
+    """.encode()
+
+
+TEXT = '# A graph.\nnode {\n  name: "a" # A node.\n  op: "A"\n}\n'
+NODE = field(1, b"a") + field(2, b"A")
+MODEL = Path(__file__).with_name("oracle") / "tflite" / "int8.tflite"
+DAMAGED = [
+    b'node { name: "a" attr {',
+    b"node { experimental_type {" + b"args {\n" * 100000,
+    field(1, NODE) + field(1, NODE)[:5],
+    field(1, NODE + field(7, nested(200))),
+    b"dtype: DT_INT8 tensor_shape {" + b"dim { size: 1 }" * 255 + b"}",
+    MODEL.read_bytes()[:1000],
+]
+LOOKALIKES = [
+    b"\n\n// \x01\x12\nmodule {}\n",
+    b'\n"builtin.module"() ({^bb0:}) {a.b = "\x12"} : () -> ()\n',
+    b"#node = 1 : i32\nmodule attributes {a.b = #node} {}\n",
+    b"#only = 1 : i32\n",
+    b"nodes {}\n",
+    b"\n",
+]
+FILES = {
+    "plain.pbtxt": TEXT.encode(),
+    'bom and "crlf".pb': TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
+    "binary.txt": field(1, NODE),
+    "comments.pbtxt": b"# Nothing yet.\n",
+    "utf16.pbtxt": TEXT.encode("utf-16"),
+    "tabs.pbtxt": b"node {\n\t\top:\t5 }",
+    "damaged": b"// -----".join(DAMAGED),
+    "unknown.pb": field(1, NODE + field(15, b"new")) + field(14, b"newer"),
+    "ambiguous": b"\x08\x01\x12\x00",
+    "short.pbtxt": short_list("a") + short_list("b"),
+    "lookalikes.mlir": b"// -----".join(LOOKALIKES),
+}
+for name, content in FILES.items():
+    Path(name).write_bytes(content)
