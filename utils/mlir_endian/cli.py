@@ -14,6 +14,7 @@ from .errors import TROUBLE, UserError, report
 _COMMANDS = (
     "audit",
     "diff",
+    "doctor",
     "run",
     "lit",
     "site-config",

@@ -1,0 +1,48 @@
+"""Check each piece that mlir-endian needs, and say how to mend it."""
+
+from __future__ import annotations
+
+import argparse
+import collections
+import os
+
+from .. import doctor, locations, platforms
+from ..errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--platform",
+        action="append",
+        metavar="P",
+        help="a platform to check; may be repeated (default: every known one)",
+    )
+
+
+def main(args: argparse.Namespace) -> int:
+    known = platforms.known_names()
+    for name in args.platform or ():
+        if name not in known and not os.path.exists(name):
+            raise UserError(
+                f"unknown platform '{name}'; use {', '.join(known)}, or a file's path"
+            )
+    states: collections.Counter[str] = collections.Counter()
+
+    def show(check: doctor.Check) -> None:
+        states[check.state] += 1
+        print(f"  {check.state:8} {check.piece}: {check.detail}", flush=True)
+        if check.remedy:
+            print(f"  {'':8} to mend: {check.remedy}", flush=True)
+
+    prefix = locations.installed_prefix()
+    print(f"installed in {prefix}" if prefix else f"checkout {locations.SOURCE_ROOT}")
+    show(doctor.check_python())
+    for name in args.platform or known:
+        print(f"platform {name}", flush=True)
+        for check in doctor.check_platform(name):
+            show(check)
+    if states["problem"] or states["warning"]:
+        print(f"Problems: {states['problem']}. Warnings: {states['warning']}.")
+    else:
+        print("Everything works.")
+    return 1 if states["problem"] else 0
