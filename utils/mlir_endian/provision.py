@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import fcntl
 import os
 import shlex
 import shutil
@@ -105,6 +104,8 @@ def install_packages(packages: Sequence[str]) -> None:
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """Makes other runs that want to write to `folder` wait."""
+    import fcntl  # Windows has none, and imports this module for --help.
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     with folder.with_name(f".{folder.name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

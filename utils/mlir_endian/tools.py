@@ -108,6 +108,9 @@ def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
     if stock:
         env = {} if is_upstream else {"MLIR_ENDIAN_STOCK": "1"}
         return Command(emulator, program, env=env)
+    if program.suffix == ".exe":
+        # Windows has no plugins. Its tools have the static library, or nothing.
+        return Command(emulator, program)
     needs_repair = platform.byte_order == "big"
     if program.stem in RELINKED_TOOLS:
         return Command(

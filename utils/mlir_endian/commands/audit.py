@@ -13,8 +13,7 @@ from typing import Any
 
 from ..audit import Report, audit_file
 from ..audit.findings import DamagedError, Repair
-from ..cli import TROUBLE
-from ..errors import UserError
+from ..errors import TROUBLE, UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,8 +10,8 @@ import signal
 import sys
 
 from .. import diff, platforms
-from ..cli import TROUBLE
 from ..diff import report
+from ..errors import TROUBLE
 from . import add_platform_arguments, add_tool_arguments, split_tool_command
 
 _STATUSES = {"same": 0, "different": 1, "unstable": TROUBLE}

@@ -7,7 +7,7 @@ import importlib.util
 import sys
 from pathlib import Path
 
-from .. import platforms
+from .. import bazel, platforms
 from ..errors import UserError
 from . import add_platform_arguments
 
@@ -63,6 +63,7 @@ def main(args: argparse.Namespace) -> int:
 
     # lit would leave .pyc files of the suite's helper modules in its sources.
     sys.dont_write_bytecode = True
+    arguments = [*args.lit_arguments, *bazel.take_lit_arguments()]
     return driver.run(
-        Path(args.suite), args.lit_arguments, params, only_sensitive=args.only_sensitive
+        Path(args.suite), arguments, params, only_sensitive=args.only_sensitive
     )

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
+import os
+from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from .. import platforms, site_config
 from ..errors import UserError
@@ -12,7 +14,7 @@ from . import add_platform_arguments
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_platform_arguments(parser, default="native")
-    parser.add_argument("source_root", type=Path, metavar="TESTS")
+    parser.add_argument("source_root", nargs="?", type=Path, metavar="TESTS")
     parser.add_argument(
         "-o",
         "--output",
@@ -35,23 +37,62 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="a folder of tools that comes before the platform's; may be repeated",
     )
+    parser.add_argument(
+        "--bazel",
+        action="store_true",
+        help="paths count from the workspace and are found in the test's runfiles; "
+        "TESTS defaults to the test's package",
+    )
+    parser.add_argument(
+        "--windows",
+        action="store_true",
+        help="write a config for a Windows machine, taking paths as they are given",
+    )
+    parser.add_argument(
+        "--lit-tools-dir",
+        type=Path,
+        metavar="DIR",
+        help="on Windows, the folder with sed and grep (default: msys2's)",
+    )
 
 
-def main(args: argparse.Namespace) -> int:
+def _paths_here(args: argparse.Namespace) -> dict[str, Any]:
     source_root = args.source_root.absolute()
     if not source_root.is_dir():
         raise UserError(f"no folder of tests at '{args.source_root}'")
-    main_config = args.config or source_root / "lit.cfg.py"
-    if args.config and not main_config.is_file():
+    if args.config and not args.config.is_file():
         raise UserError(f"no lit config at '{args.config}'")
+    return {
+        "name": args.name or source_root.resolve().name,
+        "platform": str(platforms.load(args.platform).file),
+        "source_root": source_root,
+        "exec_root": args.output and args.output.absolute().parent,
+        "main_config": args.config and args.config.absolute(),
+        "tool_dirs": [folder.absolute() for folder in args.tool_dir],
+    }
+
+
+def _paths_elsewhere(args: argparse.Namespace) -> dict[str, Any]:
+    """Another machine, or a sandbox, will look these up."""
+    return {
+        "name": args.name or PureWindowsPath(args.source_root or "").name or "tests",
+        "platform": args.platform,
+        "source_root": args.source_root,
+        "main_config": args.config,
+        "tool_dirs": args.tool_dir,
+    }
+
+
+def main(args: argparse.Namespace) -> int:
+    if args.source_root is None and not args.bazel:
+        raise UserError("name a folder of tests; see 'mlir-endian site-config --help'")
+    paths = _paths_elsewhere if args.bazel or args.windows else _paths_here
     text = site_config.render(
-        name=args.name or source_root.name,
-        platform=str(platforms.load(args.platform).file),
-        source_root=source_root,
-        exec_root=args.output and args.output.absolute().parent,
-        main_config=main_config.absolute() if main_config.is_file() else None,
-        tool_dirs=[folder.absolute() for folder in args.tool_dir],
+        **paths(args),
         stock=args.stock,
+        runfiles=args.bazel,
+        windows=args.windows or os.name == "nt",
+        lit_tools_dir=args.lit_tools_dir,
     )
     if args.output:
         site_config.write(args.output, text)

@@ -13,7 +13,8 @@ from typing import Any
 import lit.formats
 import lit.util
 
-from .. import locations, tools
+from .. import locations, platforms, tools
+from ..bazel.runfiles import Runfiles
 from ..errors import UserError, report
 from . import defaults, features, scratch
 from .format import EndianFormat, Side
@@ -147,6 +148,20 @@ def configure(
         )
 
 
+def _look_up_runfiles(
+    config: Any, main_config: str | None, platform: str, tool_dirs: Sequence[str]
+) -> tuple[str | None, str, list[str]]:
+    """Turns paths in Bazel's workspace into paths on this machine."""
+    files = Runfiles()
+    config.test_source_root = files.folders(config.test_source_root or files.package)[0]
+    config.test_exec_root = config.test_exec_root or os.environ.get("TEST_TMPDIR")
+    return (
+        main_config and files.file(main_config),
+        files.platform(platform),
+        [place for folder in tool_dirs for place in files.folders(folder)],
+    )
+
+
 def load_suite(
     config: Any,
     lit_config: Any,
@@ -155,13 +170,25 @@ def load_suite(
     platform: str,
     stock: bool,
     tool_dirs: Sequence[str],
+    runfiles: bool = False,
 ) -> None:
     """What a generated site config does. `main_config` is the suite's own."""
-    source_root, exec_root = Path(config.test_source_root), config.test_exec_root
-    main = Path(main_config or GENERIC_CONFIG)
     with _fatal_errors():
+        if runfiles:
+            main_config, platform, tool_dirs = _look_up_runfiles(
+                config, main_config, platform, tool_dirs
+            )
+        chosen = lit_config.params.get("endian_platform", platform)
+        if tool_dirs and not platforms.load(chosen).file.samefile(
+            platforms.load(platform).file
+        ):
+            tool_dirs = ()  # They were built for the other platform.
         settings = _settle(config, lit_config, platform, stock, tool_dirs)
         toolbox = open_toolboxes(settings)[0]
+    source_root, exec_root = Path(config.test_source_root), config.test_exec_root
+    main = Path(main_config or source_root / "lit.cfg.py")
+    if not main_config and not main.is_file():
+        main = GENERIC_CONFIG
     if toolbox.servers and not toolbox.servers.client:
         lit_config.note("running cold: warm emulation needs the native build too")
 

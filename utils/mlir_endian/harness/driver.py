@@ -46,6 +46,8 @@ class _Discovery:
         own = _find_config(path, lit_config)
         if not own and folder not in self._bare_roots:
             return None
+        if own and site_config.is_generated(Path(own)):
+            return str(own)
         if folder not in self._generated:
             self._generated[folder] = scratch.new_folder("suite") / "lit.site.cfg.py"
             text = site_config.render(

@@ -11,7 +11,7 @@ from pathlib import Path
 from .. import platforms, tools
 from ..errors import UserError
 from ..platforms import Platform
-from . import scratch
+from . import launchers, scratch
 from .toolbox import Toolbox
 
 
@@ -62,9 +62,9 @@ def _open_toolbox(platform: Platform, settings: Settings) -> Toolbox:
     )
     # A platform may have only tools that link the static library.
     if "mlir-opt" in toolbox.names or not toolbox.names:
-        tools.command(platform, "mlir-opt", stock=settings.stock)
-        if not settings.stock:
-            prove_plugin_loads(platform, [str(toolbox.bin / "mlir-opt")])
+        command = tools.command(platform, "mlir-opt", stock=settings.stock)
+        if command.flags:
+            prove_plugin_loads(platform, [str(launchers.file(toolbox.bin, "mlir-opt"))])
     return toolbox
 
 

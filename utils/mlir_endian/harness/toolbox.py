@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import dataclasses
 import shlex
 import shutil
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from .. import elf, tools
 from ..errors import UserError
 from ..platforms import Platform
-from . import scratch
+from . import launchers, scratch
 from .warm import WarmServers
 
 #: These only check or cut up text, so they run on this machine, unemulated.
@@ -24,9 +24,15 @@ def _list_programs(folders: list[Path]) -> dict[str, Path]:
     programs: dict[str, Path] = {}
     for folder in folders:
         for file in folder.glob("*"):
-            if file.is_file():
+            # Windows keeps libraries and debug files among its programs.
+            if file.is_file() and (file.suffix == ".exe" or not launchers.SUFFIX):
                 programs.setdefault(file.name.removesuffix(".exe"), file)
     return programs
+
+
+def _is_script(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(2) == b"#!"
 
 
 class Toolbox:
@@ -35,6 +41,8 @@ class Toolbox:
     def __init__(
         self, platform: Platform, *, stock: bool, warm: bool, record: bool
     ) -> None:
+        if record and launchers.SUFFIX:
+            raise UserError("--compare needs a POSIX shell; on Windows, use WSL")
         self.platform = platform
         self.root = scratch.new_folder(platform.name)
         self.bin = self.root / "bin"
@@ -49,14 +57,12 @@ class Toolbox:
 
         for name, file in _list_programs(list(platform.host_tool_dirs)).items():
             if name in _HOST_TOOLS or name.endswith(_HOST_SUFFIXES):
-                self._write(self.bin / name, [str(file)])
+                launchers.write(self.bin, name, [str(file)])
         for name, file in _list_programs(tools.tool_dirs(platform)).items():
             is_for_host = name in _HOST_TOOLS or name.endswith(_HOST_SUFFIXES)
-            if not (self.bin / name).exists() and not (
-                is_for_host and platform.emulator
-            ):
+            if not self._has(name) and not (is_for_host and platform.emulator):
                 self._add(name, file)
-        if not (self.bin / "FileCheck").exists() and not shutil.which("FileCheck"):
+        if not self._has("FileCheck") and not shutil.which("FileCheck"):
             raise UserError(
                 f"cannot find FileCheck; set host_tool_dirs in {platform.file}"
             )
@@ -64,7 +70,7 @@ class Toolbox:
     def adopt(self, file: Path) -> Path | None:
         """The launcher that stands in for a tool of the suite's own build."""
         name = file.name.removesuffix(".exe")
-        if not (self.bin / name).exists():
+        if not self._has(name):
             machine = elf.machine(file)
             is_foreign = machine is not None and machine != self._machine()
             if is_foreign and tools.handles_ir(name):
@@ -76,7 +82,10 @@ class Toolbox:
                 self._add(name, file)
             else:
                 return None
-        return self.bin / name
+        return launchers.file(self.bin, name)
+
+    def _has(self, name: str) -> bool:
+        return launchers.file(self.bin, name).exists()
 
     def _machine(self) -> bytes | None:
         plugin = self.platform.endian_prefix and self.platform.plugin
@@ -86,13 +95,16 @@ class Toolbox:
 
     def _add(self, name: str, file: Path | None) -> None:
         self.names.add(name)
+        platform = self.platform
+        if file and _is_script(file) and not tools.handles_ir(name):
+            # No emulator runs a script. The tools that it calls are on its PATH.
+            platform = dataclasses.replace(platform, emulator=())
         for folder, stock in ((self.bin, self.stock), (self.stock_bin, True)):
             try:
-                command = tools.command(self.platform, str(file or name), stock=stock)
+                command = tools.command(platform, str(file or name), stock=stock)
             except UserError as error:
                 # Only the tests that use this tool are to fail.
-                complain = 'echo "mlir-endian: error: $0" >&2; exit 2'
-                self._write(folder / name, ["/bin/sh", "-c", complain, str(error)])
+                launchers.write(folder, name, launchers.failing(str(error)))
                 continue
             argv = command.argv
             if self.servers and name not in _HOST_TOOLS:
@@ -101,8 +113,4 @@ class Toolbox:
                 argv = ["env", *(f"{k}={v}" for k, v in command.env.items()), *argv]
             if self._record and name not in _HOST_TOOLS:
                 argv = ["/bin/sh", str(_RECORDER), name, shlex.join(argv)]
-            self._write(folder / name, argv)
-
-    def _write(self, launcher: Path, argv: list[str]) -> None:
-        launcher.write_bytes(os.fsencode(f'#!/bin/sh\nexec {shlex.join(argv)} "$@"\n'))
-        launcher.chmod(0o700)
+            launchers.write(folder, name, argv)
