@@ -35,7 +35,8 @@ static ElementsAttr getConstant(Value value) {
   else
     matchPattern(op, m_Constant(&attr));
   auto elements = dyn_cast_if_present<ElementsAttr>(attr);
-  return elements && holdsNumbers(elements) && !lacksData(elements)
+  return elements && holdsNumbers(elements) && !lacksData(elements) &&
+                 !holdsZeroWidthNumbers(elements)
              ? elements
              : ElementsAttr();
 }

@@ -25,6 +25,12 @@ bool endian::holdsNumbers(ElementsAttr attr) {
          (type.isIntOrIndexOrFloat() || isa<ComplexType>(type));
 }
 
+bool endian::holdsZeroWidthNumbers(ElementsAttr attr) {
+  return holdsNumbers(attr) && attr.getShapedType().hasStaticShape() &&
+         !attr.empty() &&
+         ElementLayout::get(attr.getElementType())->componentBits == 0;
+}
+
 bool endian::lacksData(ElementsAttr attr) {
   auto resource = dyn_cast<DenseResourceElementsAttr>(attr);
   return resource && !resource.getRawHandle().getBlob();

@@ -17,6 +17,10 @@ bool isEndianAttr(Attribute attr);
 /// Whether `attr` has integer, index, float or complex elements.
 bool holdsNumbers(ElementsAttr attr);
 
+/// Whether `attr` has elements of no bits. MLIR 19 crashes on a big-endian host
+/// when it reads those from a builtin attribute, so no pass makes one.
+bool holdsZeroWidthNumbers(ElementsAttr attr);
+
 /// Whether `attr` names a resource that has no blob, as elided constants do.
 bool lacksData(ElementsAttr attr);
 

@@ -95,6 +95,12 @@ LogicalResult endian::replaceAttributes(Operation *root, Nesting nesting,
 }
 
 Attribute endian::convertToBuiltin(ElementsAttr attr, Location loc) {
+  if (holdsZeroWidthNumbers(attr)) {
+    emitWarning(loc) << "a constant of " << attr.getType()
+                     << " is not made builtin, because MLIR could not print it "
+                        "on a big-endian host";
+    return attr;
+  }
   FailureOr<Bytes> bytes = readConstant([&] { return emitError(loc); }, attr);
   if (failed(bytes))
     return {};

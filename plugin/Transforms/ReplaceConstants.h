@@ -41,7 +41,7 @@ LogicalResult replaceAttributes(Operation *root, Nesting nesting,
                                 ConvertAttributeFn convert);
 
 /// Returns `attr`, which holds numbers, as a builtin dense attribute, or null
-/// after an error at `loc`.
+/// after an error at `loc`. Elements of no bits stay, with a warning.
 Attribute convertToBuiltin(ElementsAttr attr, Location loc);
 
 } // namespace mlir::endian

@@ -4,8 +4,8 @@
 "t.op"() <{v = [dense<[1, 2]> : tensor<2xi16>]}> : () -> ()
 // CHECK: #endian.dense<"0x07000000"> : tensor<1000000000x1000000000xi32>
 "t.vast"() {v = dense<7> : tensor<1000000000x1000000000xi32>} : () -> ()
-// CHECK: {a = #endian.dense<"0x"> : tensor<0xi32>, b = #endian.dense<"0x"> : tensor<2xi0>, c = #endian.dense<"0xFF"> : tensor<i1>}
-"t.edges"() {a = dense<> : tensor<0xi32>, b = dense<0> : tensor<2xi0>, c = dense<true> : tensor<i1>} : () -> ()
+// CHECK: {a = #endian.dense<"0x"> : tensor<0xi32>, b = #endian.dense<"0xFF"> : tensor<i1>}
+"t.edges"() {a = dense<> : tensor<0xi32>, b = dense<true> : tensor<i1>} : () -> ()
 
 // CHECK: {a = sparse<1, 5> : tensor<4xi32>, b = dense<"text"> : tensor<!t.string>, c = array<i32: 1>}
 "t.other_kinds"() {a = sparse<[[1]], [5]> : tensor<4xi32>, b = dense<"text"> : tensor<!t.string>, c = array<i32: 1>} : () -> ()

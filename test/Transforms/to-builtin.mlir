@@ -1,4 +1,4 @@
-// RUN: mlir-opt --allow-unregistered-dialect %s --pass-pipeline='builtin.module(endian-to-builtin)' | FileCheck %s --implicit-check-not=endian
+// RUN: mlir-opt --allow-unregistered-dialect --verify-diagnostics %s --pass-pipeline='builtin.module(endian-to-builtin)' | FileCheck %s --implicit-check-not=endian
 
 // CHECK: module attributes {t.top = dense<258> : tensor<i16>}
 module attributes {t.top = #endian.dense<"0x0201"> : tensor<i16>} {
@@ -14,7 +14,8 @@ module attributes {t.top = #endian.dense<"0x0201"> : tensor<i16>} {
     %0 = arith.constant #endian.dense<"0x07000000"> : tensor<1000000000x1000000000xi32>
     // CHECK: arith.constant dense<> : tensor<0xf32>
     %1 = arith.constant #endian.dense<"0x"> : tensor<0xf32>
-    // CHECK: arith.constant dense<[0, 0]> : tensor<2xi0>
+    // CHECK: arith.constant #endian.dense<"0x"> : tensor<2xi0>
+    // expected-warning @+1 {{a constant of 'tensor<2xi0>' is not made builtin}}
     %2 = arith.constant #endian.dense<"0x"> : tensor<2xi0>
     return
   }

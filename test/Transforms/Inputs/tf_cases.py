@@ -32,6 +32,13 @@ TYPES = {
     "complex<f64>": ("f64", 8, 2),
 }
 
+SIGNALLING_NAN = {
+    "f16": 0x7C01,
+    "bf16": 0x7F81,
+    "f32": 0x7F817C01,
+    "f64": 0x7FF000007F817C01,
+}
+
 BITCASTS = [
     ("i32", "ui8"),
     ("i64", "i16"),
@@ -79,6 +86,11 @@ class Tensor:
         _, size, parts = TYPES[element]
         limit = 2 if element == "i1" else 256**size
         bits = random.integers(limit, size=(*shape, parts), dtype=f"u{size}")
+        # Any conversion on the way would make these quiet. The wider ones have
+        # the narrower ones as pieces.
+        part = TYPES[element][0]
+        if part in SIGNALLING_NAN and bits.size > 1:
+            bits.flat[0] = SIGNALLING_NAN[part]
         return Tensor(element, bits.astype(f"<u{size}"))
 
     def literal(self):

@@ -104,6 +104,9 @@ def main(mode):
     for number, sides in enumerate(CASTS):
         source, target = map(Vector, sides)
         data = random.integers(256, size=source.count * source.width // 8, dtype="u1")
+        if {source.lane, target.lane} & {"f16", "bf16", "f32"}:
+            # Signalling NaNs of all three types, which a conversion would change.
+            data[:4] = list(bytes.fromhex("017C817F"))
         if mode == "expected":
             for lane in target.read(data):
                 for shift in range(0, target.width, 64):
