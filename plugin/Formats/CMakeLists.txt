@@ -1,4 +1,5 @@
 find_package(Protobuf REQUIRED)
+find_package(Threads REQUIRED)
 # Only the headers of FlatBuffers are used, and its compiler runs on this host.
 find_path(ENDIAN_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_program(ENDIAN_FLATC flatc REQUIRED)
@@ -29,6 +30,7 @@ endian_add_objects(EndianReaders
   DataTypes.cpp
   Elements.cpp
   Formats.cpp
+  LargeText.cpp
   NodeImporter.cpp
   ProtoFile.cpp
   ProtoImport.cpp
@@ -43,7 +45,8 @@ endian_add_objects(EndianReaders
   TextOutline.cpp
   ${schema_sources}
 )
-target_link_libraries(EndianReaders PUBLIC protobuf::libprotobuf)
+target_link_libraries(EndianReaders PUBLIC
+  protobuf::libprotobuf Threads::Threads)
 target_include_directories(EndianReaders SYSTEM PUBLIC
   "${ENDIAN_FLATBUFFERS_INCLUDE_DIR}")
 
@@ -58,7 +61,7 @@ add_library(MLIREndianFormats STATIC
   $<TARGET_OBJECTS:EndianReaders> $<TARGET_OBJECTS:EndianRegisterFormats>)
 add_library(MLIREndian::MLIREndianFormats ALIAS MLIREndianFormats)
 target_link_libraries(MLIREndianFormats INTERFACE
-  MLIREndian protobuf::libprotobuf)
+  MLIREndian protobuf::libprotobuf Threads::Threads)
 
 # What only endian-translate needs.
 endian_add_objects(EndianWriters

@@ -67,8 +67,9 @@ inline StringRef scanFields(ProtoEncoding encoding, StringRef body,
                                          : scanBinaryFields(body, type, visit);
 }
 
-/// The `#` comments in `text`, each without its line end.
-SmallVector<StringRef> findTextComments(StringRef text);
+/// Visits each string literal in `text`, and each `#` comment up to its line
+/// end.
+void scanTextTokens(StringRef text, function_ref<void(StringRef)> visit);
 
 /// Takes a varint from the front of `bytes`, if there is a whole one.
 std::optional<uint64_t> consumeVarint(StringRef &bytes);

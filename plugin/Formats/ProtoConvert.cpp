@@ -152,7 +152,11 @@ LogicalResult Editor::run(const ReadOptions &options, raw_ostream &os,
 }
 
 void Editor::replaceField(const SourceField &field, std::string text) {
-  SmallVector<StringRef> comments = findTextComments(field.whole);
+  SmallVector<StringRef> comments;
+  scanTextTokens(field.whole, [&](StringRef token) {
+    if (token.starts_with("#"))
+      comments.push_back(token);
+  });
   if (!comments.empty()) {
     StringRef before = bytes.take_front(field.whole.data() - bytes.data());
     StringRef line = before.substr(before.rfind('\n') + 1);

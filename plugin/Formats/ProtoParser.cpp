@@ -12,6 +12,7 @@
 #include "Formats/ProtoParser.h"
 
 #include "Formats/Graph.pb.h"
+#include "Formats/LargeText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -145,8 +146,6 @@ static bool tryParseText(StringRef text, pb::Message &message,
   parser.RecordErrorsTo(&firstError);
   parser.SetRecursionLimit(maxNesting);
   pb::io::ArrayInputStream stream(text.data(), text.size());
-  // This spares a walk in search of required fields, of which there are none.
-  parser.AllowPartialMessage(true);
   return parser.Parse(&stream, &message);
 }
 
@@ -155,7 +154,8 @@ static LogicalResult parseText(StringRef text, pb::Message &message,
   if (llvm::hasUTF16ByteOrderMark(ArrayRef(text.data(), text.size())))
     return diagnose(nullptr, error) << "the file is UTF-16; save it as UTF-8";
   FirstError firstError;
-  if (tryParseText(text, message, firstError))
+  if (tryParseLargeText(text, message) ||
+      tryParseText(text, message, firstError))
     return success();
 
   UnknownFieldFilter unknown(text, diagnose);

@@ -147,16 +147,12 @@ StringRef endian::scanTextFields(StringRef body, const pb::Descriptor *type,
   return body;
 }
 
-SmallVector<StringRef> endian::findTextComments(StringRef text) {
-  SmallVector<StringRef> comments;
+void endian::scanTextTokens(StringRef text,
+                            function_ref<void(StringRef)> visit) {
   while (!(text = text.substr(text.find_first_of("\"'#"))).empty()) {
-    if (text.front() != '#') {
-      text = skipString(text);
-      continue;
-    }
-    StringRef line = text.take_front(text.find('\n'));
-    comments.push_back(line.rtrim('\r'));
-    text = text.drop_front(line.size());
+    StringRef rest =
+        text.front() == '#' ? text.substr(text.find('\n')) : skipString(text);
+    visit(upTo(text, rest).rtrim('\r'));
+    text = rest;
   }
-  return comments;
 }

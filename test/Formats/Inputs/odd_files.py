@@ -43,7 +43,17 @@ LOOKALIKES = [
     b"nodes {}\n",
     b"\n",
 ]
+# Large enough to be shared between threads, and for its literal to be cut.
+LONG = rb"\\7\1\"\x41" * 80000
+LARGE = (
+    b"versions { producer: 1 }\n"
+    + b"".join(b"node { name: 'n%d' op: 'A' } # node {\n" % i for i in range(20000))
+    + b'node { name: "s" op: "A" attr { key: "s" value { s: "%s" } } }\n' % LONG
+    + b"node { name: 'last' op: 'A' } library { function { signature {name: 'f'} } }\n"
+)
 FILES = {
+    "large.pbtxt": LARGE,
+    "twice.pbtxt": LARGE + b"versions { producer: 2 }",
     "plain.pbtxt": TEXT.encode(),
     'bom and "crlf".pb': TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
     "binary.txt": field(1, NODE),

@@ -79,7 +79,7 @@ def facts(name, file):
         value = literal(fact["dtype"], fact["shape"], fact["values"])
         if "index" in fact:
             line = f"{{index = {fact['index']} : i64, "
-            yield line, " value = ", value
+            yield line, "value = ", value
             if quantization := fact.get("quantization"):
                 scales = quantization["scales_f32"]
                 points = [f"{p % 2**64:x}" for p in quantization["zero_points"]]
@@ -88,7 +88,7 @@ def facts(name, file):
         else:
             line = f'name = "{fact["node"]}"' if fact.get("node") else ""
             is_value = not re.search(r"attr\[(?!value\])", fact.get("path", ""))
-            yield line, " value = " if is_value else "", value
+            yield line, "value = " if is_value else "", value
 
 
 def read_results(name, path):
