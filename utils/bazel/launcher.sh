@@ -2,7 +2,8 @@
 # The executable of each test that lit.bzl makes.
 runner=$TEST_SRCDIR/$MLIR_ENDIAN_RUNNER
 if [ ! -f "$runner" ]; then
-  manifest=${RUNFILES_MANIFEST_FILE:-$TEST_SRCDIR/MANIFEST}
-  runner=$(grep -F "$MLIR_ENDIAN_RUNNER " "$manifest" | cut -d' ' -f2-)
+  while read -r name path; do
+    [ "$name" != "$MLIR_ENDIAN_RUNNER" ] || runner=$path
+  done <"${RUNFILES_MANIFEST_FILE:-$TEST_SRCDIR/MANIFEST}"
 fi
 exec "${PYTHON:-python3}" -B "$runner" "$@"
