@@ -16,7 +16,7 @@ using namespace mlir;
 using namespace mlir::endian;
 
 /// Fills `out` with copies of `pattern`.
-static void fill(MutableArrayRef<char> out, ArrayRef<char> pattern) {
+static void fillWith(MutableArrayRef<char> out, ArrayRef<char> pattern) {
   for (size_t i = 0; i < out.size(); i += pattern.size())
     llvm::copy(pattern, &out[i]);
 }
@@ -44,7 +44,7 @@ DenseElementsAttr endian::evaluateBitcast(EmitErrorFn emitError,
     }
   }
   Bytes repeated(size);
-  fill(repeated, *bytes);
+  fillWith(repeated, *bytes);
   return getBuiltinAttr(result, std::move(repeated));
 }
 
@@ -94,10 +94,10 @@ DenseElementsAttr endian::evaluatePack(EmitErrorFn emitError,
   for (auto [index, input] : llvm::enumerate(inputs)) {
     ArrayRef<char> bytes = contents[input];
     for (size_t run = 0; run != numRuns; ++run)
-      fill({&packed[(run * inputs.size() + index) * runBytes], runBytes},
-           bytes.size() == elementBytes
-               ? bytes
-               : bytes.slice(run * runBytes, runBytes));
+      fillWith({&packed[(run * inputs.size() + index) * runBytes], runBytes},
+               bytes.size() == elementBytes
+                   ? bytes
+                   : bytes.slice(run * runBytes, runBytes));
   }
   return getBuiltinAttr(result, layout.isBitPacked() ? packBits(packed)
                                                      : std::move(packed));
