@@ -31,8 +31,7 @@ namespace mlir::endian {
 using namespace mlir;
 using namespace mlir::endian;
 
-/// Marks the casts that this pass leaves behind, so that a second run, and
-/// `mlir-endian audit`, pass over them.
+/// Marks the casts that this pass leaves behind, for a second run to skip.
 static constexpr StringLiteral guardedName = "endian.guarded";
 
 /// The shifts take memory in proportion to this, so a longer cast is refused.
@@ -240,7 +239,10 @@ static LogicalResult legalize(Operation *op) {
   value = join<Ops>(b, value, pieces, *to);
   value = Ops::retype(b, value, result.getType());
   // An initializer has to fold during translation, and costs nothing to run.
-  if (!op->getParentOfType<LLVM::GlobalOp>()) {
+  bool isInitializer = op->getParentOfType<LLVM::GlobalOp>() != nullptr;
+  // LLVM folds a plain cast of a constant wrongly, on any target, unless one
+  // width divides the other.
+  if (!isInitializer && pieceBits == std::min(from->bits, to->bits)) {
     Value isLittle = Ops::isLittleEndian(b, result.getType());
     Value plain = markGuarded(cast<typename Ops::Bitcast>(b.clone(*op)));
     value = b.create<typename Ops::Select>(isLittle, plain, value);
