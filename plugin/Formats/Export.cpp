@@ -140,10 +140,10 @@ LogicalResult NodeExporter::exportNode(Operation &op, tf::NodeDef &node) {
   }
   if (auto device = attrs.getAs<StringAttr>(names::device))
     node.set_device(device.str());
-  // TensorFlow needs a constant's dtype, but does not print it in MLIR.
+  // TensorFlow needs a constant's dtype, which only imported ones spell out.
   if (auto values = attrs.getAs<DenseElementsAttr>("value");
-      values && node.op() == "Const" && !attrs.contains(names::name) &&
-      !attrs.contains("dtype")) {
+      values && node.op() == "Const" && !attrs.contains("dtype") &&
+      (op.getPropertiesAsAttribute() || !attrs.contains(names::name))) {
     NamedAttrList more(attrs);
     more.set("dtype", TypeAttr::get(values.getElementType()));
     attrs = more.getDictionary(op.getContext());

@@ -153,6 +153,16 @@ static LogicalResult parseText(StringRef text, pb::Message &message,
                                DiagnoseFn diagnose) {
   if (llvm::hasUTF16ByteOrderMark(ArrayRef(text.data(), text.size())))
     return diagnose(nullptr, error) << "the file is UTF-16; save it as UTF-8";
+  // libprotobuf would take the rest of such a file for a part of the comment.
+  const char *endless = nullptr;
+  if (!text.contains('\n') && text.contains('\r'))
+    scanTextTokens(text, [&](StringRef token) {
+      if (token.starts_with("#") && token.contains('\r'))
+        endless = token.data();
+    });
+  if (endless)
+    return diagnose(endless, error) << "a lone CR does not end this comment; "
+                                       "save the file with LF or CRLF";
   FirstError firstError;
   if (tryParseLargeText(text, message) ||
       tryParseText(text, message, firstError))

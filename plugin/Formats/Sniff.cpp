@@ -16,39 +16,13 @@ using llvm::StringRef;
 static constexpr size_t headBytes = 4096;
 
 /// The fields that a text file may start with, of all four kinds of message.
-static constexpr llvm::StringLiteral topLevelFields[] = {
-    "node",
-    "library",
-    "version",
-    "versions",
-    "debug_info",
-    "meta_info_def",
-    "graph_def",
-    "saver_def",
-    "collection_def",
-    "signature_def",
-    "asset_file_def",
-    "object_graph_def",
-    "saved_model_schema_version",
-    "meta_graphs",
-    "dtype",
-    "tensor_shape",
-    "version_number",
-    "tensor_content",
-    "resource_handle_val",
-    "variant_val",
-    "float_val",
-    "double_val",
-    "int_val",
-    "string_val",
-    "scomplex_val",
-    "int64_val",
-    "bool_val",
-    "dcomplex_val",
-    "half_val",
-    "uint32_val",
-    "uint64_val",
-    "float8_val"};
+static constexpr llvm::StringLiteral topLevelFields =
+    "node library version versions debug_info meta_info_def graph_def "
+    "saver_def collection_def signature_def asset_file_def object_graph_def "
+    "saved_model_schema_version meta_graphs dtype tensor_shape version_number "
+    "tensor_content resource_handle_val variant_val float_val double_val "
+    "int_val string_val scomplex_val int64_val bool_val dcomplex_val half_val "
+    "uint32_val uint64_val float8_val";
 
 StringRef mlir::endian::skipProtoSpace(StringRef text) {
   while (true) {
@@ -110,7 +84,7 @@ static bool isProtoText(StringRef text, bool isNamedSo) {
   if (name.empty() || rest.empty() || !StringRef(":{<[").contains(rest.front()))
     return false;
   return isNamedSo ? name != "module"
-                   : llvm::is_contained(topLevelFields, name);
+                   : llvm::is_contained(llvm::split(topLevelFields, ' '), name);
 }
 
 FileSyntax mlir::endian::sniff(llvm::MemoryBufferRef file) {
@@ -118,9 +92,11 @@ FileSyntax mlir::endian::sniff(llvm::MemoryBufferRef file) {
   // The identifier follows a 32-bit offset, which is small.
   if (bytes.substr(3).starts_with(StringRef("\0TFL3", 5)))
     return FileSyntax::TFLite;
-  if (isProtoText(bytes, name.ends_with(".pbtxt")))
+  // A name lowers the bar, but does not tell text from binary.
+  bool isNamedSo = name.ends_with(".pbtxt") || name.ends_with(".pb") ||
+                   name.ends_with(".meta");
+  if (isProtoText(bytes, isNamedSo && !hasControl(bytes)))
     return FileSyntax::ProtoText;
-  bool isNamedSo = name.ends_with(".pb") || name.ends_with(".meta");
   if (startsWithTag(bytes) &&
       (isNamedSo ? hasControl(bytes) : hasStrayControl(bytes)))
     return FileSyntax::ProtoBinary;

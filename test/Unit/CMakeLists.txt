@@ -5,6 +5,7 @@ endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
   Codec/KernelsTest.cpp
   Codec/SwapTest.cpp
   Dialect/DenseAttrTest.cpp
+  Dialect/FormatSupportTest.cpp
 )
 target_link_libraries(endian-unittests PRIVATE MLIREndian GTest::gtest_main)
 add_dependencies(endian-test-depends endian-unittests)

@@ -63,10 +63,15 @@ static void registerExport(StringRef name, StringRef description,
       name, description,
       [write](const SharedSource &source, raw_ostream &os,
               MLIRContext *context) {
+        if (sniff(getFile(source)) != FileSyntax::Other)
+          return LogicalResult(
+              emitError(FileLineColLoc::get(
+                  context, getFile(source).getBufferIdentifier(), 0, 0))
+              << "export reads MLIR; put --import-tensorflow before it");
         // No dialect stands behind TensorFlow's operations and types.
         context->allowUnregisteredDialects();
-        OwningOpRef<ModuleOp> module =
-            parseSourceFile<ModuleOp>(source, context);
+        // This overload has no hook, so --endian-input-format cannot reach it.
+        auto module = parseSourceFile<ModuleOp>(*source, context);
         if (!module ||
             failed(replaceConstants(*module, Nesting::Containers, makeBuiltin)))
           return failure();

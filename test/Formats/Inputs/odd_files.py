@@ -59,6 +59,7 @@ FILES = {
     "binary.txt": field(1, NODE),
     "comments.pbtxt": b"# Nothing yet.\n",
     "utf16.pbtxt": TEXT.encode("utf-16"),
+    "cr.pbtxt": TEXT.replace("\n", "\r").encode(),
     "tabs.pbtxt": b"node {\n\t\top:\t5 }",
     "damaged": b"// -----".join(DAMAGED),
     "unknown.pb": field(1, NODE + field(15, b"new")) + field(14, b"newer"),

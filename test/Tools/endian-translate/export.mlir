@@ -18,6 +18,12 @@
 {-# dialect_resources: {builtin: {blob: "0x0200000005060708"}} #-}
 
 // -----
+// The form that TensorFlow and endian-fold-constants print.
+// CHECK: name: "folded"
+// CHECK: type: DT_INT64
+"tf.Const"() <{value = dense<1> : tensor<i64>}> {name = "folded"} : () -> ()
+
+// -----
 // expected-error @+1 {{cannot export 'value': expected a dense tensor of a type that TensorFlow has}}
 "tf.Const"() {name = "a", value = dense<1> : tensor<i24>} : () -> ()
 
