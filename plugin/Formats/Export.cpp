@@ -114,7 +114,9 @@ FailureOr<std::string> NodeExporter::getInput(Value value, Operation &user) {
 
   unsigned index = cast<OpResult>(value).getResultNumber();
   if (!signature)
-    return index == 0 ? name.str() : (name + ":" + Twine(index)).str();
+    return index == 0 && !name.contains(':')
+               ? name.str()
+               : (name + ":" + Twine(index)).str();
   auto labels = op.getAttrOfType<ArrayAttr>(names::outputs);
   if (!labels)
     return (name + ":" + names::defaultOutput + Twine(index)).str();

@@ -55,7 +55,8 @@ NodeImporter::Edge NodeImporter::parseEdge(StringRef input) {
     else if (!edge.index)
       edge.index = 0;
   }
-  edge.node = nodesByName.lookup(input);
+  if (edge.index || !edge.output.ends_with(":"))
+    edge.node = nodesByName.lookup(input);
   return edge;
 }
 
