@@ -36,6 +36,8 @@ struct ReadOptions {
   FileKind kind = FileKind::Auto;
   /// The MiB that a file may take in memory beyond what it spells out.
   unsigned expansionLimitMiB = 256;
+  /// The bytes that lie before the input, in memory, and count for its lines.
+  size_t chunkOffset = 0;
 };
 
 enum class ProtoEncoding { Text, Binary };

@@ -20,13 +20,15 @@ static pb::ArenaOptions getArenaOptions() {
   return options;
 }
 
-ProtoFile::ProtoFile(llvm::MemoryBufferRef file, MLIRContext *context)
-    : file(file), name(StringAttr::get(context, file.getBufferIdentifier())),
+ProtoFile::ProtoFile(llvm::MemoryBufferRef file, MLIRContext *context,
+                     size_t chunkOffset)
+    : origin(file.getBufferStart() - chunkOffset),
+      name(StringAttr::get(context, file.getBufferIdentifier())),
       body(file.getBuffer()),
       encoding(sniffForeign(file) == FileSyntax::ProtoText
                    ? ProtoEncoding::Text
                    : ProtoEncoding::Binary),
-      arena(getArenaOptions()), counted(body.data()), lineStart(body.data()) {
+      arena(getArenaOptions()), counted(origin), lineStart(origin) {
   if (encoding == ProtoEncoding::Text)
     body.consume_front(utf8ByteOrderMark);
 }
@@ -56,7 +58,7 @@ Location ProtoFile::getLoc(const char *position) {
   if (!position || encoding == ProtoEncoding::Binary)
     return FileLineColLoc::get(name, 0, 0);
   if (position < counted) {
-    counted = lineStart = file.getBufferStart();
+    counted = lineStart = origin;
     line = 1;
   }
   while (const void *end = std::memchr(counted, '\n', position - counted)) {

@@ -16,7 +16,8 @@ namespace mlir::endian {
 /// A GraphDef, MetaGraphDef, SavedModel or TensorProto, in text or binary.
 class ProtoFile {
 public:
-  ProtoFile(llvm::MemoryBufferRef file, MLIRContext *context);
+  ProtoFile(llvm::MemoryBufferRef file, MLIRContext *context,
+            size_t chunkOffset = 0);
 
   LogicalResult parse(FileKind kind);
 
@@ -47,7 +48,8 @@ public:
 private:
   std::string describeOwners(const char *position) const;
 
-  llvm::MemoryBufferRef file;
+  /// Where line 1 starts.
+  const char *origin;
   StringAttr name;
   StringRef body;
   ProtoEncoding encoding;

@@ -228,7 +228,7 @@ LogicalResult ProtoImporter::importRoot(ModuleOp module) {
 LogicalResult endian::importProto(llvm::MemoryBufferRef buffer,
                                   const ReadOptions &options, Block *block,
                                   MLIRContext *context) {
-  ProtoFile file(buffer, context);
+  ProtoFile file(buffer, context, options.chunkOffset);
   if (failed(file.parse(options.kind)))
     return failure();
   ModuleOp module = ModuleOp::create(file.getLoc(nullptr));

@@ -15,7 +15,6 @@
 #include "Formats/Sniff.h"
 #include "Hooks/Redirect.h"
 
-#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/CommandLine.h"
@@ -69,20 +68,29 @@ parseAnySourceFile(const std::shared_ptr<llvm::SourceMgr> &sourceMgr,
                    LocationAttr *sourceFileLoc) {
   llvm::MemoryBufferRef file =
       *sourceMgr->getMemoryBuffer(sourceMgr->getMainFileID());
-  auto getFileLoc = [&] {
-    return FileLineColLoc::get(config.getContext(), file.getBufferIdentifier(),
-                               /*line=*/0, /*column=*/0);
-  };
-  if (sourceFileLoc)
-    *sourceFileLoc = getFileLoc();
-  if (isBytecode(file))
-    return readBytecodeFile(sourceMgr, block, config);
-
   ReadOptions options = getReadOptions();
-  if (!isForeign(file, options.kind))
-    return parseAsmSourceFile(*sourceMgr, block, config);
+  // Later MLIRs keep a split file whole, and add the chunk as the last buffer.
+  StringRef chunk =
+      sourceMgr->getMemoryBuffer(sourceMgr->getNumBuffers())->getBuffer();
+  bool hasBytecode = isBytecode(file);
+  if (chunk.begin() >= file.getBufferStart() &&
+      chunk.end() <= file.getBufferEnd()) {
+    options.chunkOffset = chunk.begin() - file.getBufferStart();
+    file = {chunk, file.getBufferIdentifier()};
+  }
+  if (!hasBytecode && !isForeign(file, options.kind))
+    return parseSourceFile(*sourceMgr, block, config, sourceFileLoc);
+
+  auto fileLoc =
+      FileLineColLoc::get(config.getContext(), file.getBufferIdentifier(),
+                          /*line=*/0, /*column=*/0);
+  if (sourceFileLoc)
+    *sourceFileLoc = fileLoc;
+  // The other overload would copy each resource out of the file.
+  if (hasBytecode)
+    return readBytecodeFile(sourceMgr, block, config);
   const FormatSupport *formats =
-      getFormatSupport([&] { return emitError(getFileLoc()); });
+      getFormatSupport([&] { return emitError(fileLoc); });
   if (!formats)
     return failure();
   return formats->importFile(file, options, block, config.getContext());
