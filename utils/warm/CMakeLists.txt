@@ -8,7 +8,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 if(CMAKE_CROSSCOMPILING)
-  endian_add_hosted_library(EndianWarm OptServer.cpp Server.cpp)
+  endian_add_hosted_library(EndianWarm OptServer.cpp Server.cpp WarmUpOpt.cpp)
 else()
   endian_add_executable(warm-client Client.cpp)
   set_target_properties(warm-client PROPERTIES

@@ -131,7 +131,23 @@ static int dieOf(int number) {
   return 128 + number;
 }
 
+/// mlir-opt's help lists the dialects that it had before it read its options,
+/// and a server has read its own already.
+static bool asksForHelp(char **command) {
+  for (; *command; ++command) {
+    std::string_view name = *command;
+    size_t dashes = name.find_first_not_of('-');
+    if ((dashes == 1 || dashes == 2) &&
+        (name.substr(dashes) == "h" || name.substr(dashes, 4) == "help"))
+      return true;
+  }
+  return false;
+}
+
 static int run(const char *socketPath, int emulatorSize, char **command) {
+  if (asksForHelp(command + emulatorSize))
+    become(command);
+
   std::vector<int> descriptors;
   for (int descriptor = 0; descriptor != maxDescriptors; ++descriptor)
     if (fcntl(descriptor, F_GETFD) == 0)

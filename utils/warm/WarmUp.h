@@ -10,10 +10,12 @@
 #include "llvm/ADT/StringMap.h"
 
 namespace mlir {
+class DialectRegistry;
 class Translation;
 
 namespace endian {
 
+void warmUpOpt(DialectRegistry &registry);
 void warmUpTranslations(const llvm::StringMap<Translation *> &translations);
 
 } // namespace endian

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import functools
+import multiprocessing
 import os
 import signal
 import sys
+import threading
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +16,11 @@ import lit.discovery
 import lit.main
 
 from .. import site_config
-from ..errors import UserError, report
+from ..errors import TROUBLE, UserError, report
 from . import scratch
 from .config import configure
+
+_GRACE_SECONDS = 3
 
 _find_config = lit.discovery.dirContainsTestSuite
 _find_tests = lit.discovery.find_tests_for_inputs
@@ -63,9 +68,17 @@ class _Discovery:
         roots = {_find_bare_root(Path(i).resolve(), lit_config) for i in inputs}
         # Folders that are named together form one suite if one holds the other.
         self._bare_roots = {r for r in roots if r and roots.isdisjoint(r.parents)}
+        warn = lit_config.warning
+
+        def on_warning(message: str) -> None:
+            if not message.endswith(" contained no tests"):
+                warn(message)
+            elif message.startswith("input "):
+                raise UserError(f"no test at {message[6:].rpartition(' contained')[0]}")
+
+        lit_config.warning = on_warning
         tests: list[Any] = _find_tests(lit_config, inputs, *more)
-        if not tests:
-            raise UserError(f"found no tests in '{inputs[0]}'")
+        del lit_config.warning
         for test in tests:
             if not Path(test.getFilePath()).exists():
                 raise UserError(f"no test at '{test.getFilePath()}'")
@@ -90,6 +103,21 @@ class _Discovery:
         return selected
 
 
+def _abandon(status: int) -> None:
+    """Ends a run whose pool of workers hangs as it is being stopped."""
+    for worker in multiprocessing.active_children():
+        worker.kill()
+    scratch.clean_up(scratch.root())
+    os._exit(status)
+
+
+def _on_thread_error(failure: threading.ExceptHookArgs) -> None:
+    """lit would wait for ever for the thread that reports its results."""
+    if failure.exc_type is not BrokenPipeError:
+        traceback.print_exception(None, failure.exc_value, failure.exc_traceback)
+    _abandon(TROUBLE)
+
+
 def run(
     suite: Path, arguments: list[str], params: dict[str, str], *, only_sensitive: bool
 ) -> int:
@@ -103,11 +131,14 @@ def run(
 
     def interrupt(number: int, frame: object) -> None:
         interruptions.append(number)
+        timer = threading.Timer(_GRACE_SECONDS, _abandon, [128 + number])
+        timer.daemon = True
+        timer.start()
         raise KeyboardInterrupt
 
     signal.signal(signal.SIGINT, interrupt)
-    # With its output closed, as by `head`, lit would wait for ever.
-    for name in ("SIGTERM", "SIGHUP", "SIGPIPE") if os.name == "posix" else ():
+    threading.excepthook = _on_thread_error
+    for name in ("SIGTERM", "SIGHUP") if os.name == "posix" else ():
         number = getattr(signal, name)
         # lit ends its workers with SIGTERM, so they must not inherit the handler.
         restore = functools.partial(signal.signal, number, signal.getsignal(number))

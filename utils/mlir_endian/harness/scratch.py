@@ -10,7 +10,10 @@ import os
 import re
 import shutil
 import signal
+import subprocess
+import sys
 import tempfile
+import threading
 from pathlib import Path
 
 #: Marks the processes that a run's tests start, so that strays can be found.
@@ -37,9 +40,50 @@ def _kill_strays(folder: Path) -> None:
                 os.kill(int(process.name), signal.SIGKILL)
 
 
-def _clean_up(folder: Path) -> None:
+def clean_up(folder: Path) -> None:
     _kill_strays(folder)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+@functools.cache
+def lifeline() -> int:
+    """A pipe that closes when this process ends, even if it is killed."""
+    reader, writer = os.pipe()
+
+    def end_with_parent() -> None:
+        os.read(reader, 1)
+        os._exit(1)
+
+    def in_worker() -> None:
+        """lit's workers are forks, and must neither hold it open nor outlive it."""
+        os.dup2(reader, writer, inheritable=False)
+        threading.Thread(target=end_with_parent, daemon=True).start()
+
+    os.register_at_fork(after_in_child=in_worker)
+    return reader
+
+
+def _start_janitor(folder: Path) -> None:
+    """Cleans up after a run that was killed before it could do so itself."""
+    janitor = subprocess.Popen(
+        [
+            "/bin/sh",
+            "-c",
+            'read -r _; exec "$@"',
+            "sh",
+            sys.executable,
+            "-I",
+            __file__,
+            folder,
+        ],
+        stdin=lifeline(),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd="/",
+        start_new_session=True,
+    )
+    atexit.register(janitor.wait)
+    atexit.register(janitor.kill)
 
 
 @functools.cache
@@ -50,7 +94,9 @@ def root() -> Path:
     if os.name == "posix" and (not is_plain(parent) or len(parent) > 50):
         parent = "/tmp"
     folder = Path(tempfile.mkdtemp(prefix="mlir-endian-", dir=parent))
-    atexit.register(_clean_up, folder)
+    if os.name == "posix":
+        _start_janitor(folder)
+    atexit.register(clean_up, folder)
     return folder
 
 
@@ -68,3 +114,7 @@ def plain_path(path: Path, folder: Path | None = None) -> Path:
     with contextlib.suppress(FileExistsError):
         link.symlink_to(path)
     return link
+
+
+if __name__ == "__main__":
+    clean_up(Path(sys.argv[1]))

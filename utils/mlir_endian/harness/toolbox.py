@@ -27,6 +27,7 @@ def _list_programs(folders: list[Path]) -> dict[str, Path]:
             # Windows keeps libraries and debug files among its programs.
             if file.is_file() and (file.suffix == ".exe" or not launchers.SUFFIX):
                 programs.setdefault(file.name.removesuffix(".exe"), file)
+    programs.pop("mlir-endian", None)
     return programs
 
 

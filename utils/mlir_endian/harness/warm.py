@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import contextlib
-import functools
 import os
 import signal
 import socket
@@ -15,6 +14,7 @@ from .. import platforms
 from ..errors import UserError
 from ..platforms import Platform
 from ..tools import Command
+from . import scratch
 
 #: A client that found its server dead creates a file with this suffix.
 DEATH_SUFFIX = ".dead"
@@ -32,15 +32,6 @@ def find_client(platform: Platform) -> Path | None:
         if client.is_file() and not native.emulator:
             return client
     return None
-
-
-@functools.cache
-def _lifeline() -> int:
-    """A pipe that closes when this process ends, even if it is killed."""
-    reader, writer = os.pipe()
-    # lit's workers are forks, and must not keep it open.
-    os.register_at_fork(after_in_child=lambda: os.dup2(reader, writer, False))
-    return reader
 
 
 def _stop(server: subprocess.Popen[bytes]) -> None:
@@ -90,7 +81,7 @@ class WarmServers:
         address = self._folder / f"warm{len(self._sockets)}"
         # Listening here lets clients queue up while the server is still starting.
         with socket.socket(socket.AF_UNIX) as listener:
-            descriptors = (listener.fileno(), _lifeline())
+            descriptors = (listener.fileno(), scratch.lifeline())
             listener.bind(str(address))
             listener.listen(socket.SOMAXCONN)
             process = subprocess.Popen(

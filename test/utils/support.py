@@ -1,0 +1,58 @@
+"""What the tests of the `mlir-endian` command share."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+COMMAND = [sys.executable, str(ROOT / "utils" / "mlir-endian")]
+sys.path.insert(0, str(ROOT / "utils"))
+
+#: Stock MLIR on s390x reads [1, 0] here.
+WIDE = 'module attributes {t.a = dense<"0x010000020000"> : tensor<2xi24>} {}\n'
+WIDE_TEST = f"// RUN: mlir-opt %s | FileCheck %s\n// CHECK: dense<[1, 2]>\n{WIDE}"
+
+
+class CommandTest(unittest.TestCase):
+    """Works in a folder whose path has a space and both kinds of quote."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.plain_folder = Path(folder.name)
+        self.folder = self.plain_folder / 'it\'s a "folder"'
+        self.folder.mkdir()
+
+    def write(self, name, text):
+        file = self.folder / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode())
+        return file
+
+    def endian(self, *arguments, status=0, command=COMMAND, env=None, **options):
+        options.setdefault("cwd", self.folder)
+        result = subprocess.run(
+            [*command, *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            timeout=900,
+            env={**os.environ, **(env or {})},
+            check=False,
+            **options,
+        )
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result
+
+    def assert_one_line(self, expected, *arguments):
+        result = self.endian(*arguments, status=2)
+        self.assertRegex(result.stderr, rf"\Amlir-endian: error: .*{expected}.*\n\Z")
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, "waited in vain")
+            time.sleep(0.05)

@@ -1,0 +1,149 @@
+"""`mlir-endian lit` on other people's suites."""
+
+import json
+import shlex
+import shutil
+import sys
+
+from support import ROOT, WIDE, WIDE_TEST, CommandTest
+
+from mlir_endian import platforms
+
+S390X = "--platform=s390x"
+FAILS = "// RUN: false\n"
+
+
+class LitTest(CommandTest):
+    def verdicts(self, *arguments, status=0):
+        report = self.plain_folder / "report.json"
+        self.last = self.endian("lit", *arguments, "-v", "-o", report, status=status)
+        tests = json.loads(report.read_text())["tests"]
+        return {test["name"].split(" :: ")[1]: test["code"] for test in tests}
+
+    def test_a_bare_folder(self):
+        self.write(
+            "suite/with space/a b.mlir", "// RUN: cp %s %t && ls %S\n" + WIDE_TEST
+        )
+        self.write("suite/crlf.mlir", WIDE_TEST.replace("\n", "\r\n"))
+        self.write("suite/stock.mlir", WIDE_TEST.replace("mlir-opt", "%stock-mlir-opt"))
+        self.write("suite/record.td", "// RUN: llvm-tblgen %s | grep Rec\ndef Rec;\n")
+        self.write("suite/Inputs/data.mlir", "")
+        self.write(
+            "suite/off/lit.local.cfg", "config.unsupported = not config.no_such\n"
+        )
+        self.write("suite/off/test.mlir", FAILS)
+        self.write(
+            "suite/features.mlir",
+            "// REQUIRES: host-byteorder-big-endian, target=s390x-{{.*}}\n"
+            "// UNSUPPORTED: host-byteorder-little-endian\n// RUN: true\n",
+        )
+        before = sorted(self.folder.rglob("*"))
+        self.assertEqual(
+            self.verdicts(S390X, "suite", status=1),
+            {
+                "with space/a b.mlir": "PASS",
+                "crlf.mlir": "PASS",
+                "stock.mlir": "FAIL",
+                "record.td": "PASS",
+                "off/test.mlir": "UNSUPPORTED",
+                "features.mlir": "PASS",
+            },
+        )
+        self.assertEqual(sorted(self.folder.rglob("*")), before)
+
+    def test_marks_for_byte_order_alone_are_lifted(self):
+        cases = {
+            "a": ("XFAIL: target=s390x-{{.*}}", WIDE_TEST, "REPAIRED"),
+            "b": ("UNSUPPORTED: host-byteorder-big-endian", WIDE_TEST, "REPAIRED"),
+            "c": ("REQUIRES: host-byteorder-little-endian", WIDE_TEST, "REPAIRED"),
+            "d": ("XFAIL: target=s390x-{{.*}}", FAILS, "XFAIL"),
+            "e": ("UNSUPPORTED: target=s390x-{{.*}}", FAILS, "UNSUPPORTED"),
+            "f": (
+                "UNSUPPORTED: target=s390x-{{.*}}, system-linux",
+                WIDE_TEST,
+                "UNSUPPORTED",
+            ),
+            "g": ("REQUIRES: target=x86_64-{{.*}}", WIDE_TEST, "UNSUPPORTED"),
+        }
+        for name, (mark, body, _) in cases.items():
+            self.write(f"{name}.mlir", f"// {mark}\n{body}")
+        expected = {f"{name}.mlir": case[2] for name, case in cases.items()}
+        self.assertEqual(self.verdicts(S390X, "."), expected)
+
+    def test_compare(self):
+        self.write("same.mlir", "// RUN: mlir-opt %s\nmodule {}\n")
+        self.write("text.mlir", f"// RUN: mlir-opt %s | grep module\n{WIDE}")
+        self.write("file.mlir", f"// RUN: mlir-opt --emit-bytecode %s -o %t\n{WIDE}")
+        self.write("check.mlir", WIDE_TEST)
+        self.write(
+            "random.mlir", "// RUN: date '+module @t%%N {}' | mlir-opt | grep module\n"
+        )
+        expected = dict.fromkeys(["text.mlir", "file.mlir", "check.mlir"], "DIVERGED")
+        expected |= {"same.mlir": "PASS", "random.mlir": "UNSTABLE"}
+        self.assertEqual(
+            self.verdicts(S390X, "--stock", "--compare", ".", status=1), expected
+        )
+        self.assertIn("+module attributes {t.a = dense<[1, 0]>", self.last.stdout)
+        expected = dict.fromkeys(["text.mlir", "file.mlir", "check.mlir"], "PASS")
+        self.assertEqual(
+            self.verdicts(S390X, "--compare", "--only-sensitive", "."), expected
+        )
+
+    def test_a_builds_site_config_is_kept_and_its_tools_swapped(self):
+        tool = platforms.load("native").tool_dirs[0] / "mlir-opt"
+        own = self.folder / "build/bin/foo-opt"
+        own.parent.mkdir(parents=True)
+        shutil.copy(ROOT / "build/native/examples/foo-opt/bin/foo-opt", own)
+        self.write("src/a.case", WIDE_TEST.replace("mlir-opt", "%opt"))
+        self.write("src/b.case", "// RUN: %foo %s\n")
+        self.write(
+            "build/test/lit.site.cfg.py",
+            "import lit.formats\nconfig.name = 'theirs'\nconfig.suffixes = ['.case']\n"
+            "config.test_format = lit.formats.ShTest(execute_external=True)\n"
+            f"config.test_source_root = {str(self.folder / 'src')!r}\n"
+            f"config.substitutions += [('%opt', '{tool} --cse'),"
+            f" ('%foo', {shlex.quote(str(own))!r})]\n",
+        )
+        verdicts = self.verdicts(S390X, "--stock", "--cold", "build/test", status=1)
+        self.assertEqual(verdicts, {"a.case": "FAIL", "b.case": "FAIL"})
+        # An x86-64 tool must not pass for an s390x one.
+        self.assertIn("platform 's390x' has no tool 'foo-opt'", self.last.stdout)
+
+        shutil.copy(ROOT / "build/s390x/examples/foo-opt/bin/foo-opt", own)
+        verdicts = self.verdicts(S390X, "--cold", "build/test")
+        self.assertEqual(verdicts, {"a.case": "PASS", "b.case": "PASS"})
+        self.assertEqual(len(list((self.folder / "src").iterdir())), 2)
+
+    def test_one_import_and_one_call_under_plain_lit(self):
+        self.write("a.mlir", "// REQUIRES: host-byteorder-big-endian\n" + WIDE_TEST)
+        self.write(
+            "lit.cfg.py",
+            "import lit.formats\nconfig.name = 'own'\nconfig.suffixes = ['.mlir']\n"
+            "config.test_format = lit.formats.ShTest()\n"
+            "import mlir_endian.harness\n"
+            "mlir_endian.harness.configure(config, lit_config)\n",
+        )
+        lit = [sys.executable, str(platforms.load("native").lit_dir / "lit.py")]
+        env = {"PYTHONPATH": str(ROOT / "utils")}
+        result = self.endian("-Dendian_platform=s390x", ".", command=lit, env=env)
+        self.assertIn("PASS: own :: a.mlir", result.stdout)
+
+    def test_lits_own_arguments(self):
+        for name in "abcd":
+            self.write(f"{name}.mlir", "// RUN: true\n")
+        options = ["--filter=[abc].mlir", "--order=lexical", "-j1"]
+        options += ["--num-shards=2", "--run-shard=2", "--xunit-xml-output=out.xml"]
+        self.assertEqual(self.verdicts(".", *options)["b.mlir"], "PASS")
+        self.assertIn("Testing: 1 of 4 tests", self.last.stdout)
+        self.assertIn('name="b.mlir"', (self.folder / "out.xml").read_text())
+
+    def test_trouble_is_one_line(self):
+        self.assert_one_line("no test or folder", "lit", "absent")
+        self.assert_one_line("no test at", "lit", ROOT / "examples/suite/absent.mlir")
+        self.write("a.mlir", WIDE_TEST)
+        self.write("bad.ini", "[platform]\ninherit = s390x\nendian_prefix = bad\n")
+        self.assert_one_line(
+            "EndianPlugin.so is missing", "lit", "--platform=bad.ini", "."
+        )
+        self.write("bad/lib/EndianPlugin.so", "not a library\n" * 100)
+        self.assert_one_line("invalid ELF header", "lit", "--platform=bad.ini", ".")
