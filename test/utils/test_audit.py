@@ -187,6 +187,7 @@ class ConstructTest(AuditCase):
                 ("// RUN: %{run}\n" + CAST, "bitcast"),
                 (OPT + CAST,),
                 (generic, "bitcast"),
+                (generic.replace("a = 1 : i8", "endian.guarded"),),
                 ("llvm.bitcast %0 : i32 to f32",),
                 ("vector.bitcast %0 : vector<2xi32> to vector<2xf32>",),
                 (OPT + tf_cast, "tf-bitcast"),

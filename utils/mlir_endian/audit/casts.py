@@ -47,7 +47,8 @@ def _casts(source: Source) -> Iterator[Finding]:
         limit = cast.end() + 1000
         operand = _OPERAND_TYPE.match(code, cast.end(), limit)
         result = operand and _RESULT_TYPE.search(code, operand.end(), limit)
-        if not operand or not result:
+        # endian-legalize-bitcast marks the casts whose lane order it has mended.
+        if not operand or not result or "endian.guarded" in operand[0]:
             continue
         old, new = source.type_at(operand.end()), source.type_at(result.end())
         if not (old and new and old.bits and new.bits) or old.bits == new.bits:
