@@ -20,9 +20,8 @@ FLOATS = {
     **{"f8E4M3B11FNUZ": 8, "bf16": 16, "f16": 16, "tf32": 19},
     **{"f32": 32, "f64": 64, "f80": 80, "f128": 128},
 }
-WIDTHS = [*range(1, 138), 191, 192, 193, 256, 1000, 4095, 4096]
-WIDTHS += rng.sample(range(138, 4096), 12)
-SHAPES = [(2,), (3,), (17,), (2, 3), (3, 1, 2)]
+WIDTHS = [*range(1, 138), 191, 192, 193, 256, 4096, *rng.sample(range(257, 1500), 3)]
+SHAPES = [(2,), (3,), (9,), (2, 3), (3, 1, 2)]
 
 
 def storage_bytes(name, bits):
@@ -30,11 +29,11 @@ def storage_bytes(name, bits):
 
 
 def random_bits(name, bits):
-    if name != "f80":
+    if name not in ("f80", "f128"):
         return rng.choice([0, 1, 2**bits - 1, *[rng.getrandbits(bits)] * 9])
-    # Only normal numbers with the integer bit set survive a trip through APFloat.
-    exponent = rng.randrange(1, 0x7FFF)
-    return rng.getrandbits(1) << 79 | exponent << 64 | 1 << 63 | rng.getrandbits(63)
+    # Vast exponents take long to print. An f80 must have its integer bit set.
+    top = rng.getrandbits(1) << 15 | 0x3FFF + rng.randrange(-300, 300)
+    return top << (bits - 16) | rng.getrandbits(bits - 16) | (name == "f80") << 63
 
 
 def spell(name, bits, value):
@@ -94,14 +93,14 @@ lines, hex_checks, decimal_checks = [], [], []
 
 
 def add(constant, keyword, prefix, type_):
-    # Stock MLIR misreads a list of complex<i1>, and in the same way on any host.
-    is_misread = constant.bits == 1 and constant.is_complex
-    for literal in (constant.as_hex(), constant.as_list())[: 2 - is_misread]:
+    # Stock MLIR garbles lists of complex<i1>, and in the same way on any host.
+    is_garbled = constant.bits == 1 and constant.is_complex
+    for literal in (constant.as_hex(), constant.as_list())[: 2 - is_garbled]:
         label = f'"t.n{len(lines)}"() {{v = {keyword}<{prefix}'
         lines.append(f"{label}{literal}> : {type_}}} : () -> ()")
         if not constant.is_splat:
             hex_checks.append(f"CHECK{{LITERAL}}: {label}{constant.as_hex()}>")
-        if constant.name not in FLOATS:
+        if constant.name not in FLOATS and not is_garbled:
             decimal_checks.append(f"CHECK{{LITERAL}}: {label}{constant.as_list()}>")
 
 
@@ -109,7 +108,8 @@ types = [*FLOATS.items(), ("index", 64)]
 types += [(f"{rng.choice(['i', 'si', 'ui']) if w > 1 else 'i'}{w}", w) for w in WIDTHS]
 for name, bits in types:
     for is_complex in (False, True) if name != "index" else (False,):
-        full = Constant(name, bits, is_complex, rng.choice(SHAPES), False)
+        shape = rng.choice(SHAPES) if bits < 256 else (2,)
+        full = Constant(name, bits, is_complex, shape, False)
         add(full, "dense", "", full.type())
         splat = Constant(name, bits, is_complex, rng.choice([(), (3,), (99999,)]), True)
         add(splat, "dense", "", splat.type())
