@@ -16,8 +16,15 @@ if(LLVM_VERSION_MAJOR LESS 19)
 endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-set(ENDIAN_HOST_LLVM_TOOLS_DIR "${LLVM_TOOLS_BINARY_DIR}" CACHE PATH
-  "Folder whose mlir-tblgen and FileCheck run on the build machine")
+set(host_tools "${LLVM_TOOLS_BINARY_DIR}")
+if(CMAKE_CROSSCOMPILING)
+  # The toolchain file knows the cache, where `mlir-endian setup` unpacks them.
+  set(llvm "usr/lib/llvm-${LLVM_VERSION_MAJOR}/bin")
+  file(GLOB host_tools "${ENDIAN_CACHE_DIR}/mlir-*-a[mr][dm]64/${llvm}" "/${llvm}")
+endif()
+find_path(ENDIAN_HOST_LLVM_TOOLS_DIR mlir-tblgen REQUIRED
+  HINTS ${host_tools} NO_CMAKE_FIND_ROOT_PATH
+  DOC "Folder whose mlir-tblgen and FileCheck run on the build machine")
 
 include(utils/cmake/AddEndian.cmake)
 
@@ -25,4 +32,7 @@ add_subdirectory(plugin)
 add_subdirectory(utils)
 if(ENDIAN_INCLUDE_TESTS)
   add_subdirectory(test)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(utils/cmake/Install.cmake)
 endif()

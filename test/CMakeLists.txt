@@ -16,5 +16,10 @@ add_custom_target(check-endian-unit
   COMMAND endian-unittests --gtest_brief=1
   USES_TERMINAL VERBATIM)
 
+# A downstream project proves the static library.
+add_subdirectory(../examples/foo-opt "${PROJECT_BINARY_DIR}/examples/foo-opt"
+  EXCLUDE_FROM_ALL)
+add_dependencies(endian-test-depends foo-opt foo-translate)
+
 add_custom_target(check-endian)
-add_dependencies(check-endian check-endian-unit check-endian-lit)
+add_dependencies(check-endian check-endian-unit check-endian-lit check-foo)

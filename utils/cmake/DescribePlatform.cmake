@@ -11,6 +11,7 @@ set(ENDIAN_PLATFORM_NAME "${default_name}" CACHE STRING
 
 find_path(ENDIAN_LIT_DIR lit/TestRunner.py
   HINTS "${ENDIAN_HOST_LLVM_TOOLS_DIR}/../build/utils/lit"
+    "${ENDIAN_HOST_LLVM_TOOLS_DIR}/../utils/lit"
     "${LLVM_BUILD_MAIN_SRC_DIR}/utils/lit" "${Python3_SITELIB}"
   DOC "Folder that holds the lit Python package"
   NO_CMAKE_FIND_ROOT_PATH)
@@ -42,3 +43,16 @@ endian_prefix = ../..
 host_tool_dirs = @ENDIAN_HOST_LLVM_TOOLS_DIR@
 lit_dir = @lit_dir@
 ]])
+
+# The build tree's own command, whose `native` or `s390x` is this build.
+foreach(name PROJECT_BINARY_DIR PROJECT_SOURCE_DIR Python3_EXECUTABLE)
+  string(REPLACE "'" "'\\''" quoted_${name} "${${name}}")
+endforeach()
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/bin/mlir-endian" @ONLY CONTENT [[
+#!/bin/sh
+export MLIR_ENDIAN_PREFIX='@quoted_PROJECT_BINARY_DIR@'
+exec '@quoted_Python3_EXECUTABLE@' '@quoted_PROJECT_SOURCE_DIR@/utils/mlir-endian' "$@"
+]])
+file(CHMOD "${PROJECT_BINARY_DIR}/bin/mlir-endian" PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
+  WORLD_EXECUTE)

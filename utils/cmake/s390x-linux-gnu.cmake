@@ -1,5 +1,5 @@
 # Cross-compiles for s390x with Debian's crossbuild-essential-s390x.
-# Pass the unpacked s390x tree as CMAKE_SYSROOT.
+# CMAKE_SYSROOT defaults to the tree that `mlir-endian setup s390x` unpacks.
 
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR s390x)
@@ -13,6 +13,19 @@ set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 # Packages may lie outside the tree: your own MLIR, or an installed mlir-endian.
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE BOTH)
 
+if(NOT "$ENV{MLIR_ENDIAN_CACHE}" STREQUAL "")
+  set(ENDIAN_CACHE_DIR "$ENV{MLIR_ENDIAN_CACHE}")
+elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+  set(ENDIAN_CACHE_DIR "$ENV{XDG_CACHE_HOME}/mlir-endian")
+else()
+  set(ENDIAN_CACHE_DIR "$ENV{HOME}/.cache/mlir-endian")
+endif()
+if(NOT CMAKE_SYSROOT AND EXISTS "${ENDIAN_CACHE_DIR}/mlir-19-s390x")
+  set(CMAKE_SYSROOT "${ENDIAN_CACHE_DIR}/mlir-19-s390x")
+endif()
+
 if(CMAKE_SYSROOT)
   set(CMAKE_CROSSCOMPILING_EMULATOR qemu-s390x -L "${CMAKE_SYSROOT}")
+else()
+  set(CMAKE_CROSSCOMPILING_EMULATOR qemu-s390x)
 endif()

@@ -19,6 +19,7 @@ _COMMANDS = (
     "lit",
     "site-config",
     "setup",
+    "cmake",
 )
 
 

@@ -16,8 +16,13 @@ from .errors import UserError
 #: Where a build folder or an installed prefix describes its platform.
 DESCRIPTION = Path("share", "mlir-endian", "platform.ini")
 
+#: Lies in a build folder until its first build has succeeded.
+UNFINISHED = "unfinished"
+
 #: The platforms that `mlir-endian setup` knows how to build.
 BUILT_IN = ("native", "s390x")
+
+_UNPACKED_TREE = re.compile(r"^(.*/mlir-(\d+)-(\w+))/usr/lib/llvm-", re.MULTILINE)
 
 _BIG_ENDIAN_CPU = re.compile(
     r"s390x?|systemz|sparc(v9|64)?|(powerpc|ppc)(64)?|mips(64)?|m68k|\w+(_be|eb)"
@@ -60,12 +65,12 @@ def _known_files() -> dict[str, Path]:
     for folder in [*map(Path, filter(None, listed)), locations.user_platforms_dir()]:
         for file in sorted(folder.glob("*.ini")):
             files.setdefault(file.stem, file)
-    prefix = locations.installed_prefix()
-    if prefix and (prefix / DESCRIPTION).is_file():
-        name = _read_fields(prefix / DESCRIPTION).get("name", "native")
-        files.setdefault(name, prefix / DESCRIPTION)
+    for prefix in os.environ.get("MLIR_ENDIAN_PREFIX"), locations.installed_prefix():
+        if prefix and (file := Path(prefix, DESCRIPTION)).is_file():
+            files.setdefault(_read_fields(file).get("name", "native"), file)
     for build in sorted(locations.build_dir("native").parent.glob("*")):
-        if (build / DESCRIPTION).is_file():
+        # A set-up that was interrupted has described a platform but not built it.
+        if (build / DESCRIPTION).is_file() and not (build / UNFINISHED).exists():
             files.setdefault(build.name, build / DESCRIPTION)
     return files
 
@@ -140,11 +145,26 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
     raise UserError(f"{file}: unknown key '{key}'; use inherit, {', '.join(keys)}")
 
 
+def _restore_trees(texts: dict[str, str]) -> dict[str, str]:
+    """An installed prefix may have come from another user's cache or machine."""
+    for match in _UNPACKED_TREE.finditer(
+        texts.get("tool_dirs", "") + "\n" + texts.get("host_tool_dirs", "")
+    ):
+        if not os.access(match[1], os.R_OK):
+            from . import provision
+
+            root = provision.provide(provision.Tree(match[3], int(match[2])))
+            texts = {k: v.replace(match[1], str(root)) for k, v in texts.items()}
+    return texts
+
+
 def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
     if file.resolve() in children:
         raise UserError(f"{file}: this platform inherits from itself")
     texts = _read_fields(file)
     parent = texts.pop("inherit", None)
+    if may_set_up and (file.parent / "src").is_dir():
+        texts = _restore_trees(texts)
     fields = {key: _parse_field(file, key, text) for key, text in texts.items()}
     fields.setdefault("name", file.stem)
     if "triple" in fields:

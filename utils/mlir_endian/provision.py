@@ -14,6 +14,7 @@ from pathlib import Path
 
 from . import locations
 from .errors import UserError
+from .platforms import UNFINISHED
 
 _BUILD_PACKAGES = [
     "ccache",
@@ -148,6 +149,18 @@ def _unpack(tree: Tree) -> None:
         partial.rename(tree.root)
 
 
+def provide(tree: Tree) -> Path:
+    """Makes the tools of one tree run here, and returns its root."""
+    if not tree.root.exists():
+        is_foreign = tree.arch != _ask_dpkg("dpkg", "--print-architecture").strip()
+        needed = ["qemu-user"] if is_foreign else [f"libllvm{tree.llvm}"]
+        install_packages(
+            ["debian-archive-keyring", "libprotobuf32", "mmdebstrap", *needed]
+        )
+        _unpack(tree)
+    return tree.root
+
+
 def trees(name: str) -> tuple[Tree, Tree]:
     """The trees that run on this machine and on the platform `name`."""
     arch = _ask_dpkg("dpkg", "--print-architecture").strip()
@@ -183,6 +196,9 @@ def _build(name: str, host: Tree, target: Tree, tests: bool) -> None:
     configure += [f"-D{key}={value}" for key, value in settings.items()]
 
     with _locked(folder):
+        if not folder.exists():
+            folder.mkdir()
+            (folder / UNFINISHED).touch()
         # Written last, so that an interrupted configuration starts again.
         stamp = folder / "configured-with.txt"
         if not stamp.is_file() or stamp.read_text() != repr(configure):
@@ -193,6 +209,7 @@ def _build(name: str, host: Tree, target: Tree, tests: bool) -> None:
         goals = ["all", "endian-test-depends"] if tests else ["all"]
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count())
         _call(["cmake", "--build", folder, "--parallel", jobs, "--target", *goals])
+        (folder / UNFINISHED).unlink(missing_ok=True)
 
 
 def set_up(names: Sequence[str], *, tests: bool = False) -> None:

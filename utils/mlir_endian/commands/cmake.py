@@ -1,0 +1,31 @@
+"""Configure a CMake project against a platform's MLIR and mlir-endian."""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+
+from .. import platforms
+from ..errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--platform", default="native", metavar="P")
+    parser.add_argument("source", metavar="SOURCE", help="the project's folder")
+    parser.add_argument("rest", nargs=argparse.REMAINDER, metavar="CMAKE ARGS...")
+
+
+def main(args: argparse.Namespace) -> int:
+    platform = platforms.load(args.platform)
+    if platform.library_dir is None:
+        raise UserError(f"{platform.file}: set library_dir to LLVM's lib folder")
+    package = platform.endian_file("lib", "cmake", "MLIREndian")
+    settings = {
+        "MLIR_DIR": platform.library_dir / "cmake" / "mlir",
+        "LLVM_DIR": platform.library_dir / "cmake" / "llvm",
+        "MLIREndian_DIR": package,
+    }
+    if platform.emulator and platform.triple.startswith("s390x-"):
+        settings["CMAKE_TOOLCHAIN_FILE"] = package / "s390x-linux-gnu.cmake"
+    defines = [f"-D{key}={value}" for key, value in settings.items()]
+    return subprocess.call(["cmake", "-S", args.source, *defines, *args.rest])
