@@ -8,3 +8,4 @@ set_property(GLOBAL PROPERTY MLIR_ENDIAN_COMMAND
 add_subdirectory(warm)
 add_subdirectory(relinked)
 add_subdirectory(endian-translate)
+add_subdirectory(bench)
