@@ -59,7 +59,7 @@ class PlatformFileTest(CommandTest):
         lines = [
             "\ufeff# As a Windows editor saves it.",
             "[platform]",
-            "triple=s390x-ibm-linux  # The byte order follows.",
+            "triple='s390x-ibm-linux'  # The byte order follows.",
             f"emulator   =   {shlex.quote(str(wrapper))}",
             "tool_dirs =",
             "    nowhere",
@@ -71,6 +71,8 @@ class PlatformFileTest(CommandTest):
         result = self.endian("run", "--platform=zed", "mlir-opt", input=WIDE, env=env)
         self.assertIn("dense<[1, 2]>", result.stdout)
         self.assertEqual(result.stderr, "used\n")
+        zed = platforms.load(str(self.folder / "platforms/zed.ini"))
+        self.assertEqual(zed.byte_order, "big")
 
     def test_inherited_folders_come_last(self):
         file = self.write(

@@ -119,13 +119,19 @@ def _read_fields(file: Path) -> dict[str, str]:
         raise UserError(f"{file}: {' '.join(str(error).split())}") from None
     if parser.sections() != ["platform"]:
         raise UserError(f"{file}: expected one section, called [platform]")
-    return dict(parser["platform"])
+    fields = dict(parser["platform"])
+    for key in fields.keys() - {"emulator"}:
+        fields[key] = "\n".join(map(_unquote, fields[key].splitlines()))
+    return fields
+
+
+def _unquote(line: str) -> str:
+    is_quoted = len(line) > 1 and line[0] == line[-1] and line[0] in "'\""
+    return line[1:-1] if is_quoted else line
 
 
 def _parse_field(file: Path, key: str, text: str) -> Any:
     def to_path(line: str) -> Path:
-        if len(line) > 1 and line[0] == line[-1] and line[0] in "'\"":
-            line = line[1:-1]
         return Path(os.path.normpath(file.parent / os.path.expanduser(line)))
 
     if key in ("tool_dirs", "host_tool_dirs"):
@@ -166,9 +172,9 @@ def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
     if may_set_up and (file.parent / "src").is_dir():
         texts = _restore_trees(texts)
     fields = {key: _parse_field(file, key, text) for key, text in texts.items()}
-    fields.setdefault("name", file.stem)
+    fields["name"] = fields.get("name") or file.stem
     if "triple" in fields:
-        is_big = _BIG_ENDIAN_CPU.fullmatch(fields["triple"].split("-")[0])
+        is_big = _BIG_ENDIAN_CPU.fullmatch(fields["triple"].lower().split("-")[0])
         fields.setdefault("byte_order", "big" if is_big else "little")
     if parent:
         base = _read(
