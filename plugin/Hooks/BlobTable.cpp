@@ -84,20 +84,32 @@ ArrayRef<BlobView> BlobTable::getViews(Attribute attr) {
   return it->second;
 }
 
-AsmDialectResourceHandle
-BlobTable::getOriginal(AsmDialectResourceHandle handle) {
-  std::lock_guard<std::recursive_mutex> lock(mutex);
-  BlobEntry *original =
-      originalOfShadow.lookup(static_cast<BlobEntry *>(handle.getResource()));
-  return original ? withEntry(handle, original) : handle;
+BlobEntry *BlobTable::getOriginal(AsmDialectResourceHandle handle) {
+  auto *entry = static_cast<BlobEntry *>(handle.getResource());
+  BlobEntry *original = originalOfShadow.lookup(entry);
+  return original ? original : entry;
 }
 
-Attribute BlobTable::getOriginal(Attribute attr) {
+SetVector<AsmDialectResourceHandle>
+BlobTable::mergeShadows(ArrayRef<AsmDialectResourceHandle> handles) {
+  std::lock_guard<std::recursive_mutex> lock(mutex);
+  SetVector<AsmDialectResourceHandle> originals;
+  for (AsmDialectResourceHandle handle : handles) {
+    BlobEntry *original = getOriginal(handle);
+    if (originals.insert(withEntry(handle, original)))
+      firstOfKey[original] = static_cast<BlobEntry *>(handle.getResource());
+  }
+  return originals;
+}
+
+Attribute BlobTable::bindForBytecode(Attribute attr) {
   std::lock_guard<std::recursive_mutex> lock(mutex);
   if (originalOfShadow.empty())
     return attr;
   return rebind(attr, UnknownLoc::get(getContext()), [&](const BlobView &view) {
-    return BlobView{getOriginal(view.handle), {}}.getEntry();
+    BlobEntry *original = getOriginal(view.handle);
+    BlobEntry *first = firstOfKey.lookup(original);
+    return first ? first : original;
   });
 }
 
@@ -122,7 +134,7 @@ void BlobTable::warnOfUnconverted(BlobEntry &entry, Location location,
 //===----------------------------------------------------------------------===//
 
 BlobEntry *BlobTable::convert(const BlobView &view, Location location) {
-  BlobEntry *entry = BlobView{getOriginal(view.handle), {}}.getEntry();
+  BlobEntry *entry = getOriginal(view.handle);
   AsmResourceBlob *blob = entry->getBlob();
   Parsed *record = blob ? findParsed(*entry) : nullptr;
   if (!record)
@@ -210,26 +222,14 @@ void BlobTable::convertViews(Operation *root) {
   if (parsed.empty() && originalOfShadow.empty())
     return;
 
-  SmallVector<std::pair<Attribute, Location>> viewers;
-  walkAttributes(root, [&](Operation *op, Attribute attr) {
-    if (!getViews(attr).empty())
-      viewers.emplace_back(attr, op->getLoc());
-  });
-  // Shadows go to builtin attributes first: bytecode stores others as text,
-  // where `getOriginal` has no say.
-  std::stable_partition(viewers.begin(), viewers.end(), [](const auto &viewer) {
-    return !isa<DenseResourceElementsAttr>(viewer.first);
-  });
-
   DenseMap<Attribute, Attribute> rebound;
-  for (const auto &viewer : viewers) {
-    Attribute attr =
-        rebind(viewer.first, viewer.second, [&](const BlobView &view) {
-          return convert(view, viewer.second);
-        });
-    if (attr != viewer.first)
-      rebound[viewer.first] = attr;
-  }
+  walkAttributes(root, [&](Operation *op, Attribute attr) {
+    Attribute bound = rebind(attr, op->getLoc(), [&](const BlobView &view) {
+      return convert(view, op->getLoc());
+    });
+    if (bound != attr)
+      rebound[attr] = bound;
+  });
   if (rebound.empty())
     return;
 

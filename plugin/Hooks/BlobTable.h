@@ -45,11 +45,14 @@ public:
   std::optional<AsmDialectResourceHandle> getRebinding(Dialect *dialect,
                                                        StringRef key);
 
-  /// The handle that `handle` is a shadow of, or else `handle`.
-  AsmDialectResourceHandle getOriginal(AsmDialectResourceHandle handle);
+  /// The blobs to write for `handles`: one for each key.
+  SetVector<AsmDialectResourceHandle>
+  mergeShadows(ArrayRef<AsmDialectResourceHandle> handles);
 
-  /// `attr` bound to the blobs that its shadows stand for.
-  Attribute getOriginal(Attribute attr);
+  /// The bytecode writer numbers only the first handle that it meets for a key,
+  /// and lists them to `mergeShadows` before it writes any. This gives `attr`
+  /// bound to those handles.
+  Attribute bindForBytecode(Attribute attr);
 
   /// Lends the blobs of one printing of `root` in the output's byte order.
   class Output {
@@ -91,6 +94,9 @@ private:
     bool hasTwoWidths = false;
   };
 
+  /// The entry that `handle` is a shadow of, or else its own.
+  BlobEntry *getOriginal(AsmDialectResourceHandle handle);
+
   /// Null for a blob that a pass created or replaced.
   Parsed *findParsed(BlobEntry &entry);
   ArrayRef<BlobView> getViews(Attribute attr);
@@ -105,7 +111,7 @@ private:
   FileOrders orders;
   std::recursive_mutex mutex;
   DenseMap<BlobEntry *, std::unique_ptr<Parsed>> parsed;
-  DenseMap<BlobEntry *, BlobEntry *> originalOfShadow;
+  DenseMap<BlobEntry *, BlobEntry *> originalOfShadow, firstOfKey;
   /// Shadows of replaced blobs, which attributes may still point at.
   std::vector<std::unique_ptr<Parsed>> retired;
   DenseMap<BlobEntry *, SmallVector<char, 0>> outputCopies;

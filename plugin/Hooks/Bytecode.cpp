@@ -86,9 +86,8 @@ public:
 
   LogicalResult writeAttribute(Attribute attr,
                                DialectBytecodeWriter &writer) const override {
-    // The writer numbers one handle for each key.
     if (BlobTable *table = BlobTable::find(getContext()))
-      attr = table->getOriginal(attr);
+      attr = table->bindForBytecode(attr);
     return stock->writeAttribute(
         orders.output == endianness::native ? attr : getSwappedTwin(attr),
         writer);

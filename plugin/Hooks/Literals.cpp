@@ -149,9 +149,12 @@ static bool mayBeFaulty(DenseIntOrFPElementsAttr attr) {
   size_t size = ElementLayout::get(attr.getElementType())->getComponentBytes();
   if (size <= 8 && (size == 0 || llvm::has_single_bit(size)))
     return false;
+  // Even a lone component of several words has them in the wrong order.
+  ArrayRef<char> data = attr.getRawData();
+  if (size > 8 && data.size() == size)
+    return true;
   // The stock parser leaves zeros after the first component. If that is zero
   // too, the result is a splat.
-  ArrayRef<char> data = attr.getRawData();
   bool looksCut =
       llvm::all_of(data.size() > size ? data.drop_front(size) : data,
                    [](char byte) { return byte == 0; });

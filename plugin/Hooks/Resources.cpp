@@ -82,12 +82,10 @@ public:
   void buildResources(Operation *op,
                       const SetVector<AsmDialectResourceHandle> &referenced,
                       AsmResourceBuilder &builder) const override {
-    SetVector<AsmDialectResourceHandle> originals;
-    for (AsmDialectResourceHandle handle : referenced)
-      originals.insert(table.getOriginal(handle));
     BlobTable::Output output(table, op);
     OrderedResourceBuilder ordered(builder, output, getManager());
-    stock->buildResources(op, originals, ordered);
+    stock->buildResources(op, table.mergeShadows(referenced.getArrayRef()),
+                          ordered);
   }
 
   std::string

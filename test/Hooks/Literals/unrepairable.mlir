@@ -9,6 +9,8 @@
 "test.read"() {a = dense<"0x010000020000"> : tensor<2xi24>} : () -> ()
 // expected-error @below {{'tensor<3xi24>'}}
 "test.read"() {a = dense<"0x000000020000030000"> : tensor<3xi24>} : () -> ()
+// expected-error @below {{'tensor<i128>'}}
+"test.read"() {a = dense<"0x01000000000000000000000000000000"> : tensor<i128>} : () -> ()
 // expected-error @below {{'tensor<4xi48>'}}
 "test.printed"() {a = dense<[1, 2, 3, 4]> : tensor<4xi48>} : () -> ()
 // expected-error @below {{'tensor<1xtf32>'}}
