@@ -1,9 +1,11 @@
 """`mlir-endian lit` on other people's suites."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
+from unittest import mock
 
 from support import ROOT, WIDE, WIDE_TEST, CommandTest
 
@@ -22,7 +24,8 @@ class LitTest(CommandTest):
 
     def test_a_bare_folder(self):
         self.write(
-            "suite/with space/a b.mlir", "// RUN: cp %s %t && ls %S\n" + WIDE_TEST
+            "suite/with space/a b.mlir",
+            "// RUN: cp %s %t && cp %{s:real} %t && ls %S\n" + WIDE_TEST,
         )
         self.write("suite/crlf.mlir", WIDE_TEST.replace("\n", "\r\n"))
         self.write("suite/stock.mlir", WIDE_TEST.replace("mlir-opt", "%stock-mlir-opt"))
@@ -114,6 +117,48 @@ class LitTest(CommandTest):
         self.assertEqual(verdicts, {"a.case": "PASS", "b.case": "PASS"})
         self.assertEqual(len(list((self.folder / "src").iterdir())), 2)
 
+    def test_no_tool_of_this_machine_passes_for_the_platforms(self):
+        tools = self.plain_folder / "bin"
+        tools.mkdir()
+        for name in ("mlir-opt", "foo-opt", "foo-compile"):
+            (tools / name).symlink_to(
+                platforms.load("native").tool_dirs[0] / "mlir-opt"
+            )
+        for name, tool in [
+            ("a", "%bin/mlir-opt"),
+            ("b", "%bin/foo-compile"),
+            ("c", "foo-opt"),
+        ]:
+            self.write(f"{name}.mlir", WIDE_TEST.replace("mlir-opt", tool))
+        self.write("lit.local.cfg", f"config.substitutions.append(('%bin', '{tools}'))")
+        with mock.patch.dict(os.environ, PATH=f"{tools}:{os.environ['PATH']}"):
+            verdicts = self.verdicts(S390X, "--stock", ".", status=1)
+        self.assertEqual(list(verdicts.values()), ["FAIL"] * 3)
+        self.assertIn("dense<[1, 0]>", self.last.stdout)
+
+    def test_a_generated_config_keeps_its_platform_and_tools(self):
+        big = f'dense<"0x{"01020304" * 50000}05060708"> : tensor<50001xi32>'
+        self.write(
+            "src/a.mlir", f"// RUN: mlir-opt %s\nmodule attributes {{t.a = {big}}} {{}}"
+        )
+        self.write("src/b.mlir", "// RUN: foo-opt %s\n")
+        self.write(
+            "src/c.mlir", "// REQUIRES: host-byteorder-big-endian\n// RUN: true\n"
+        )
+        tools = f"--tool-dir={ROOT}/build/s390x/examples/foo-opt/bin"
+        self.endian("site-config", S390X, tools, "-o", "build/lit.site.cfg.py", "src")
+        self.assertEqual(
+            self.verdicts("--compare", "build", status=1),
+            {"a.mlir": "PASS", "b.mlir": "UNRESOLVED", "c.mlir": "PASS"},
+        )
+        self.assertIn("'native' has no tool 'foo-opt'; name a", self.last.stdout)
+
+    def test_nothing_sensitive_still_gives_a_report(self):
+        self.write("a.mlir", FAILS)
+        self.assertEqual(
+            self.verdicts("--only-sensitive", "."), {"a.mlir": "UNSUPPORTED"}
+        )
+
     def test_one_import_and_one_call_under_plain_lit(self):
         self.write("a.mlir", "// REQUIRES: host-byteorder-big-endian\n" + WIDE_TEST)
         self.write(
@@ -140,6 +185,7 @@ class LitTest(CommandTest):
     def test_trouble_is_one_line(self):
         self.assert_one_line("no test or folder", "lit", "absent")
         self.assert_one_line("no test at", "lit", ROOT / "examples/suite/absent.mlir")
+        self.assert_one_line("put --stock before", "lit", ".", "--stock")
         self.write("a.mlir", WIDE_TEST)
         self.write("bad.ini", "[platform]\ninherit = s390x\nendian_prefix = bad\n")
         self.assert_one_line(

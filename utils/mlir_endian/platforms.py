@@ -90,7 +90,7 @@ def _find(name: str, base: Path, may_set_up: bool) -> Path:
             return file.absolute()
     if is_path:
         raise UserError(f"no platform file or build folder at '{base / name}'")
-    if name not in BUILT_IN:
+    if name not in (*BUILT_IN, "mlir22"):
         raise UserError(
             f"unknown platform '{name}'; use {', '.join(known_names())}, "
             "or the path of a platform file"

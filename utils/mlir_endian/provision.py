@@ -97,9 +97,21 @@ def install_packages(packages: Sequence[str]) -> None:
     _say(f"installing{' through sudo' if sudo else ''}: {' '.join(missing)}")
     as_root = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive"]
     # This finishes an installation that was interrupted.
-    _call([*as_root, "dpkg", "--configure", "--pending"])
+    # If another one still holds the lock, apt-get below waits for it.
+    with contextlib.suppress(UserError):
+        _call([*as_root, "dpkg", "--configure", "--pending"])
     _call([*as_root, "apt-get", "-qq", "update"])
-    _call([*as_root, "apt-get", "-qy", "--no-install-recommends", "install", *missing])
+    _call(
+        [
+            *as_root,
+            "apt-get",
+            "-qy",
+            "-oDPkg::Lock::Timeout=600",
+            "--no-install-recommends",
+            "install",
+            *missing,
+        ]
+    )
 
 
 @contextlib.contextmanager

@@ -73,6 +73,13 @@ def handles_ir(name: str) -> bool:
     return Path(name).stem.endswith(("-opt", "-translate", "-runner"))
 
 
+def contains_mlir(program: Path) -> bool:
+    """Whether a program, whatever its name, can read IR."""
+    return elf.section_contains(
+        program, ".rodata", b"builtin.module"
+    ) or elf.section_contains(program, ".dynstr", b"_ZN4mlir11MLIRContext")
+
+
 def _relinked(platform: Platform, program: Path) -> Path:
     """The build's copy of `program`, which differs by the static library alone."""
     copy = platform.endian_file("libexec", "mlir-endian", program.stem)

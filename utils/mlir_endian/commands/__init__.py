@@ -12,7 +12,7 @@ def add_platform_arguments(parser: argparse.ArgumentParser, default: str) -> Non
         "--platform",
         default=default,
         metavar="P",
-        help="a platform's name, file or build folder (default: %(default)s)",
+        help=f"a platform's name, file or build folder (default: {default})",
     )
     parser.add_argument("--stock", action="store_true", help="leave the plugin out")
 

@@ -11,9 +11,20 @@ from .. import bazel, platforms
 from ..errors import UserError
 from . import add_platform_arguments
 
+_OWN_OPTIONS = (
+    "--platform",
+    "--stock",
+    "--compare",
+    "--reference",
+    "--only-sensitive",
+    "--cold",
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_platform_arguments(parser, default="native")
+    # Unless one is named, a generated site config keeps its own.
+    parser.set_defaults(platform=None)
     parser.add_argument(
         "--compare",
         action="store_true",
@@ -44,12 +55,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    platform = platforms.load(args.platform)
-    params = {
-        "endian_platform": str(platform.file),
-        "endian_stock": str(args.stock),
-        "endian_cold": str(args.cold),
-    }
+    for argument in args.lit_arguments:
+        if argument.partition("=")[0] in _OWN_OPTIONS:
+            raise UserError(f"put {argument} before the suite; what follows is lit's")
+    platform = platforms.load(args.platform or "native")
+    params = {"endian_cold": str(args.cold)}
+    if args.platform:
+        params["endian_platform"] = str(platform.file)
+    if args.stock:
+        params["endian_stock"] = "1"
     if args.compare:
         params["endian_reference"] = str(platforms.load(args.reference).file)
 

@@ -14,7 +14,8 @@ Recording = dict[str, list[bytes]]
 
 #: What says where or how a tool ran, but nothing about its result.
 _NOISE = re.compile(
-    rb"(?<=\[thread )[^\]\n]*(?=\])|[^\s'\"]*/(?=[\w-]+-(opt|translate|runner)\b)|"
+    rb"(?<=\[thread )[^\]\n]*(?=\])|"
+    rb"(?<![^\s'\"])[^\s'\"]*/(?=[\w-]+-(opt|translate|runner)\b)|"
     rb"^qemu: .*\n|(?<=PLEASE submit a bug report)(?s:.*)",
     re.MULTILINE,
 )

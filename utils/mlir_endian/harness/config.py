@@ -13,7 +13,7 @@ from typing import Any
 import lit.formats
 import lit.util
 
-from .. import locations, platforms, tools
+from .. import locations, platforms
 from ..bazel.runfiles import Runfiles
 from ..errors import UserError, report
 from . import defaults, features, scratch
@@ -25,7 +25,7 @@ from .toolbox import Toolbox
 GENERIC_CONFIG = locations.SOURCE_ROOT / "lit.cfg.py"
 
 #: Variables that tools or emulators need, but that lit keeps from tests.
-_PASSED_ON = re.compile(r"HOME|QEMU_\w+|TEST_\w+|RUNFILES_\w+|MLIR_ENDIAN_\w+")
+_PASSED_ON = re.compile(r"HOME|(QEMU|LD|GLIBC|MALLOC|TEST|RUNFILES|MLIR_ENDIAN)_\w+")
 
 
 @contextlib.contextmanager
@@ -69,7 +69,9 @@ def _files_in(text: str) -> set[Path]:
     return {Path(w) for w in words if os.path.isabs(w) and os.path.isfile(w)}
 
 
-def _swap_tools(config: Any, toolboxes: list[Toolbox]) -> None:
+def _swap_tools(
+    config: Any, toolboxes: list[Toolbox], tool_dirs: Sequence[str]
+) -> None:
     """Points the config's substitutions and PATH at the platform's files."""
     side = _side(toolboxes[0])
 
@@ -85,23 +87,40 @@ def _swap_tools(config: Any, toolboxes: list[Toolbox]) -> None:
             reference.adopt(file)
         return toolboxes[0].adopt(file)
 
+    def is_tool_folder(text: str) -> bool:
+        folder = Path(text)
+        if not (folder.is_absolute() and os.path.isdir(folder)):
+            return False
+        return scratch.root() not in folder.parents and any(folder.glob("*-opt"))
+
     def swap(text: Any) -> Any:
         if not isinstance(text, str):
             return text
+        if is_tool_folder(text):
+            for toolbox in toolboxes:
+                toolbox.adopt_folder(Path(text))
+            return str(toolboxes[0].bin) + "/" * text.endswith("/")
         for file in sorted(_files_in(text), reverse=True):
             if new := stand_in(file):
                 text = text.replace(shlex.quote(str(file)), str(new))
                 text = text.replace(str(file), str(new))
         return text
 
-    config.substitutions = [(key, swap(text)) for key, text in config.substitutions]
-    path = config.environment.get("PATH", "").split(os.pathsep)
+    # A suite names this machine's tools on purpose through %reference-.
+    config.substitutions = [
+        (key, text if key == "%reference-" else swap(text))
+        for key, text in config.substitutions
+    ]
+    path: list[str] = [
+        *tool_dirs,
+        *config.environment.get("PATH", "").split(os.pathsep),
+    ]
     ambient = os.environ.get("PATH", "").split(os.pathsep)
-    for folder in (Path(entry) for entry in path if entry and entry not in ambient):
-        for file in folder.glob("*"):
-            if file.is_file() and (
-                tools.handles_ir(file.name) or side.platform.emulator
-            ):
+    for entry in filter(None, path):
+        # Of the system's many programs, only the likes of mlir-opt matter.
+        patterns = ("*-opt", "*-translate") if entry in ambient else ("*",)
+        for file in (f for pattern in patterns for f in Path(entry).glob(pattern)):
+            if file.is_file():
                 stand_in(file.absolute())
     launchers = str(toolboxes[0].bin)
     config.environment["PATH"] = os.pathsep.join(
@@ -124,7 +143,7 @@ def configure(
     with _fatal_errors():
         settings = _settle(config, lit_config, platform, stock, tool_dirs)
         toolbox, reference = open_toolboxes(settings)
-        _swap_tools(config, [toolbox, reference] if reference else [toolbox])
+        _swap_tools(config, [toolbox, reference] if reference else [toolbox], tool_dirs)
 
     stock_tools = ("%stock-", f"{toolbox.stock_bin.as_posix()}/")
     if stock_tools not in config.substitutions:

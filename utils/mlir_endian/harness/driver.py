@@ -57,7 +57,7 @@ class _Discovery:
             self._generated[folder] = scratch.new_folder("suite") / "lit.site.cfg.py"
             text = site_config.render(
                 name=folder.name,
-                platform=lit_config.params["endian_platform"],
+                platform=lit_config.params.get("endian_platform", "native"),
                 source_root=folder,
                 main_config=own and Path(own),
             )
@@ -99,7 +99,9 @@ class _Discovery:
         selected = [test for test in tests if is_sensitive(Path(test.getFilePath()))]
         if not selected:
             print(f"None of the {len(tests)} tests depends on byte order.")
-            sys.exit(0)
+            # lit writes no report, and fails, when it is given no test.
+            selected = tests[:1]
+            selected[0].config.unsupported = True
         return selected
 
 

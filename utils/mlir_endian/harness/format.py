@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import re
 import shutil
 import sys
 import tempfile
@@ -134,7 +135,9 @@ class EndianFormat:
             "t": temp_dir / scratch.plain_name(temp.name),
             "T": temp_dir,
         }
-        test.config.substitutions += [(f"%/?{k}", str(v)) for k, v in paths.items()]
+        test.config.substitutions += [
+            (rf"%/?{k}|%\{{/?{k}:real\}}", str(v)) for k, v in paths.items()
+        ]
         return {
             str(paths["s"]): str(source),
             str(source_dir): str(source.parent),
@@ -165,6 +168,11 @@ class EndianFormat:
         _, verdict, theirs = self._run(fresh, lit_config, self.reference)
         if verdict.code is lit.Test.UNSUPPORTED:
             return result
+        if lack := re.search(
+            "mlir-endian: error: (.* has no tool '.*?')", verdict.output
+        ):
+            hint = "name a platform that has it with --reference"
+            return lit.Test.Result(lit.Test.UNRESOLVED, f"{lack[1]}; {hint}\n")
         names = (self.reference.platform.name, self.side.platform.name)
         differing = compare.differing_commands(ours, theirs)
         same_verdict = passed == (not verdict.code.isFailure)

@@ -61,7 +61,7 @@ def _open_toolbox(platform: Platform, settings: Settings) -> Toolbox:
         record=settings.reference is not None,
     )
     # A platform may have only tools that link the static library.
-    if "mlir-opt" in toolbox.names or not toolbox.names:
+    if "mlir-opt" in toolbox.files or not toolbox.files:
         command = tools.command(platform, "mlir-opt", stock=settings.stock)
         if command.flags:
             prove_plugin_loads(platform, [str(launchers.file(toolbox.bin, "mlir-opt"))])
@@ -75,7 +75,10 @@ def open_toolboxes(settings: Settings) -> tuple[Toolbox, Toolbox | None]:
     platform = dataclasses.replace(
         platform, tool_dirs=settings.tool_dirs + platform.tool_dirs
     )
-    reference = None
-    if settings.reference:
-        reference = _open_toolbox(platforms.load(settings.reference), settings)
-    return _open_toolbox(platform, settings), reference
+    toolbox = _open_toolbox(platform, settings)
+    if not settings.reference:
+        return toolbox, None
+    reference = _open_toolbox(platforms.load(settings.reference), settings)
+    for file in filter(None, toolbox.files.values()):
+        reference.adopt(file)
+    return toolbox, reference

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import os
 import shlex
 import shutil
 from pathlib import Path
@@ -51,7 +53,7 @@ class Toolbox:
         self.bin.mkdir()
         self.stock_bin.mkdir()
         #: The tools that belong to the platform, as opposed to this machine.
-        self.names: set[str] = set()
+        self.files: dict[str, Path | None] = {}
         self.stock = stock
         self.servers = WarmServers(platform, self.root) if warm else None
         self._record = record
@@ -74,7 +76,7 @@ class Toolbox:
         if not self._has(name):
             machine = elf.machine(file)
             is_foreign = machine is not None and machine != self._machine()
-            if is_foreign and tools.handles_ir(name):
+            if is_foreign and (tools.handles_ir(name) or tools.contains_mlir(file)):
                 # Running it as it is would test the wrong platform.
                 self._add(name, None)
             elif not is_foreign and (
@@ -84,6 +86,14 @@ class Toolbox:
             else:
                 return None
         return launchers.file(self.bin, name)
+
+    def adopt_folder(self, folder: Path) -> None:
+        """Makes `bin` stand in for a whole folder of the suite's own build."""
+        for file in folder.iterdir():
+            is_program = file.is_file() and os.access(file, os.X_OK)
+            if not (is_program and self.adopt(file)) and not self._has(file.name):
+                with contextlib.suppress(FileExistsError):
+                    (self.bin / file.name).symlink_to(file)
 
     def _has(self, name: str) -> bool:
         return launchers.file(self.bin, name).exists()
@@ -95,7 +105,7 @@ class Toolbox:
         return elf.machine(tools.find(self.platform, "mlir-opt"))
 
     def _add(self, name: str, file: Path | None) -> None:
-        self.names.add(name)
+        self.files[name] = file
         platform = self.platform
         if file and _is_script(file) and not tools.handles_ir(name):
             # No emulator runs a script. The tools that it calls are on its PATH.
