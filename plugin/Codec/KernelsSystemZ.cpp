@@ -28,15 +28,36 @@ static void store(char *to, Bytes value) {
 
 static Bytes splat(unsigned char value) { return vec_splats(value); }
 
-static void reverse(const char *in, char *out, size_t size, size_t group) {
-  // Within a group whose size is a power of two, byte i mirrors i ^ (size - 1).
-  Bytes order = indices ^ splat(group - 1);
+/// Exchanges the halves of each lane of type `T`.
+template <typename T>
+static Bytes exchangeHalves(Bytes bytes) {
+  typedef T Lanes __attribute__((vector_size(width)));
+  return Bytes(vec_rli(Lanes(bytes), sizeof(T) * 4));
+}
+
+/// One permutation would do, but qemu emulates that byte by byte, and a
+/// rotation in one step.
+template <size_t Group>
+static void reverseGroups(const char *in, char *out, size_t size) {
   size_t done = 0;
   for (; done + width <= size; done += width) {
-    Bytes bytes = load(in + done);
-    store(out + done, vec_perm(bytes, bytes, order));
+    Bytes bytes = exchangeHalves<unsigned short>(load(in + done));
+    if (Group >= 4)
+      bytes = exchangeHalves<unsigned>(bytes);
+    if (Group == 8)
+      bytes = exchangeHalves<unsigned long long>(bytes);
+    store(out + done, bytes);
   }
-  scalarKernels.reverse(in + done, out + done, size - done, group);
+  scalarKernels.reverse(in + done, out + done, size - done, Group);
+}
+
+static void reverse(const char *in, char *out, size_t size, size_t group) {
+  if (group == 2)
+    reverseGroups<2>(in, out, size);
+  else if (group == 4)
+    reverseGroups<4>(in, out, size);
+  else
+    reverseGroups<8>(in, out, size);
 }
 
 static void encodeHex(const char *in, char *out, size_t size) {
