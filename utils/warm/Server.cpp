@@ -12,6 +12,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/ManagedStatic.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <csignal>
@@ -47,6 +48,16 @@ private:
   std::vector<char> fields;
   char *next = nullptr;
   llvm::SmallVector<int> descriptors;
+};
+
+/// `llvm_shutdown` destroys managed statics from the newest to the oldest. This
+/// one ends that list, so a command tears down only what it made itself, and
+/// not the tool's thousands of options and passes.
+struct ShutdownBarrier : llvm::ManagedStatic<char> {
+  void raise() {
+    (void)**this;
+    Next = nullptr;
+  }
 };
 
 /// A command that is running, and its client.
@@ -132,6 +143,11 @@ Server::Server(const char *settings,
   listener = static_cast<int>(std::strtol(settings, &rest, 10));
   lifeline = static_cast<int>(std::strtol(rest, &rest, 10));
   fingerprint = llvm::StringRef(rest).trim();
+  // With one high descriptor open, a fork's table never has to grow, which
+  // takes milliseconds in a process that has threads, as qemu does.
+  int high = fcntl(lifeline, F_DUPFD, 3 * maxDescriptors);
+  if (high >= 0)
+    close(std::exchange(lifeline, high));
 }
 
 void Server::runCommand(int client) {
@@ -148,9 +164,9 @@ void Server::runCommand(int client) {
   Request request;
   bool canRun = request.receive(client) && request.hasFingerprint(fingerprint);
   sendReply(client, canRun ? getpid() : 0);
-  close(client);
   if (!canRun)
     _exit(EXIT_FAILURE);
+  close(std::exchange(client, fcntl(client, F_DUPFD_CLOEXEC, maxDescriptors)));
 
   std::vector<char *> arguments = request.adopt();
   int count = static_cast<int>(arguments.size());
@@ -163,6 +179,10 @@ void Server::runCommand(int client) {
   if (llvm::outs().has_error() || llvm::errs().has_error())
     std::exit(status);
   std::fflush(nullptr);
+  // On an ordinary exit qemu frees every translation, which takes as long as a
+  // small command. The client reads only this first report of its status.
+  sendReply(client, status & 0xff);
+  kill(getpid(), SIGKILL);
   _exit(status);
 }
 
@@ -227,6 +247,8 @@ void mlir::endian::serveIfAsked(llvm::function_ref<void()> warmUp,
   // make them safe for threads. Let that happen here and not in each command.
   std::thread([] {}).join();
   warmUp();
+  static ShutdownBarrier barrier;
+  barrier.raise();
   Server(settings, runTool).serve();
 }
 

@@ -9,6 +9,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
@@ -114,6 +115,16 @@ func.func @f(%a)
 )mlir";
 
 void endian::warmUpOpt(DialectRegistry &registry) {
+  // Loading the same plugins again changes nothing, and every command does it.
+  SmallVector<std::string> words = {"mlir-opt"};
+  for (const std::string &plugin : *static_cast<llvm::cl::list<std::string> *>(
+           llvm::cl::getRegisteredOptions().lookup("load-pass-plugin")))
+    words.push_back("--load-pass-plugin=" + plugin);
+  SmallVector<char *> arguments;
+  for (std::string &word : words)
+    arguments.push_back(word.data());
+  registerAndParseCLIOptions(arguments.size(), arguments.data(), "", registry);
+
   MLIRContext(registry, MLIRContext::Threading::DISABLED)
       .loadAllAvailableDialects();
 
