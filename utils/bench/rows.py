@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import multiprocessing
 import random
 import subprocess
 import sys
@@ -148,8 +149,16 @@ def blob(setup: Setup) -> Iterator[Line]:
     yield _time(
         "A 64 MiB blob through 20 passes on s390x, plugin / stock", ours, stock, 1.15
     )
-    allowed = stock.megabytes + 64 * MIB / 1e6
-    yield _memory("The same, memory / stock's and one copy", ours.megabytes, allowed)
+    # The plugin's code takes its memory with no blob too.
+    loaded, bare = side_by_side(
+        _opt("s390x", SMALL_FILE), _opt("s390x", SMALL_FILE, stock=True), rounds=1
+    )
+    allowed = stock.megabytes + loaded.megabytes - bare.megabytes + 64 * MIB / 1e6
+    yield _memory(
+        "The same, memory / stock's, the plugin's code and one copy",
+        ours.megabytes,
+        allowed,
+    )
     yield from _growth(setup, "The blob", ours, make)
 
 
@@ -199,7 +208,10 @@ def _graph(
     file = setup.folder / "graph.pbtxt"
 
     def make(scale: int) -> Job:
-        write(file, size * scale)
+        # A child's peak memory is at least its parent's, so this one stays small.
+        writer = multiprocessing.Process(target=write, args=(file, size * scale))
+        writer.start()
+        writer.join()
         return _opt("native", file)
 
     ours, protoc = side_by_side(make(1), Job(graphs.protoc_command(), file), rounds=5)
