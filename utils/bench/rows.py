@@ -59,7 +59,7 @@ def _growth(
     setup: Setup, work: str, cost: Cost, make: Callable[[int], Job]
 ) -> Iterator[Line]:
     if setup.scaling:
-        (large,) = side_by_side(make(10), rounds=1)
+        (large,) = side_by_side(make(10), rounds=3)
         yield _time(f"{work}, ten times the size / once", large, cost, 12)
         yield _memory("The same, memory", large.megabytes, cost.megabytes, 12)
 
