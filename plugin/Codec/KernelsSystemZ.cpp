@@ -3,6 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Permutations would be shorter, but qemu emulates them byte by byte, and
+// rotations and arithmetic in one step.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Codec/Kernels.h"
 
@@ -13,10 +18,9 @@
 using namespace mlir::endian;
 
 using Bytes = __vector unsigned char;
+using Pairs = __vector unsigned short;
 
 static constexpr size_t width = sizeof(Bytes);
-static const Bytes indices = {0, 1, 2,  3,  4,  5,  6,  7,
-                              8, 9, 10, 11, 12, 13, 14, 15};
 
 static Bytes load(const char *from) {
   return vec_xl(0, reinterpret_cast<const unsigned char *>(from));
@@ -35,8 +39,6 @@ static Bytes exchangeHalves(Bytes bytes) {
   return Bytes(vec_rli(Lanes(bytes), sizeof(T) * 4));
 }
 
-/// One permutation would do, but qemu emulates that byte by byte, and a
-/// rotation in one step.
 template <size_t Group>
 static void reverseGroups(const char *in, char *out, size_t size) {
   size_t done = 0;
@@ -60,17 +62,19 @@ static void reverse(const char *in, char *out, size_t size, size_t group) {
     reverseGroups<8>(in, out, size);
 }
 
+/// The two digits of the byte in each lane.
+static Bytes encodeDigits(Pairs lanes) {
+  Bytes nibbles = Bytes(lanes << 4 | lanes) & splat(15);
+  return nibbles + splat('0') +
+         (Bytes(vec_cmpgt(nibbles, splat(9))) & splat('A' - '0' - 10));
+}
+
 static void encodeHex(const char *in, char *out, size_t size) {
-  // A permutation reads five bits of each index, so with the table given twice
-  // the low nibble needs no mask.
-  Bytes digits = load("0123456789ABCDEF");
   size_t done = 0;
   for (; done + width <= size; done += width) {
     Bytes bytes = load(in + done);
-    Bytes high = vec_perm(digits, digits, bytes >> 4);
-    Bytes low = vec_perm(digits, digits, bytes);
-    store(out + 2 * done, vec_mergeh(high, low));
-    store(out + 2 * done + width, vec_mergel(high, low));
+    store(out + 2 * done, encodeDigits(vec_unpackh(bytes)));
+    store(out + 2 * done + width, encodeDigits(vec_unpackl(bytes)));
   }
   scalarKernels.encodeHex(in + done, out + 2 * done, size - done);
 }
@@ -82,16 +86,19 @@ static Bytes decodeDigits(Bytes text) {
   return vec_sel(letter + splat(10), number, vec_cmplt(number, splat(10)));
 }
 
+/// Leaves the byte that each two nibbles make in the low half of their lane.
+static Pairs joinNibbles(Bytes nibbles) {
+  return Pairs(nibbles) >> 4 | Pairs(nibbles);
+}
+
 static size_t decodeHex(const char *in, char *out, size_t size) {
-  Bytes even = indices + indices, odd = even + splat(1);
   size_t done = 0;
   for (; done + width <= size; done += width) {
     Bytes first = decodeDigits(load(in + 2 * done));
     Bytes second = decodeDigits(load(in + 2 * done + width));
     if (vec_any_gt(first | second, splat(15)))
       break;
-    store(out + done,
-          vec_perm(first, second, even) << 4 | vec_perm(first, second, odd));
+    store(out + done, vec_pack(joinNibbles(first), joinNibbles(second)));
   }
   return done + scalarKernels.decodeHex(in + 2 * done, out + done, size - done);
 }
