@@ -19,6 +19,10 @@ namespace mlir::endian::compat {
 /// Before MLIR 20 a tf32 is stored in 32 bits, of which it fills only 19.
 inline constexpr bool hasPaddedTF32 = LLVM_VERSION_MAJOR < 20;
 
+/// Whether Hooks/BlobText.cpp has been checked against this MLIR's printer.
+inline constexpr bool isTextBuilderKnown =
+    LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 22;
+
 } // namespace mlir::endian::compat
 
 #endif // ENDIAN_COMPAT_H

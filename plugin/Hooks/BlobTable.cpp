@@ -7,6 +7,7 @@
 #include "Hooks/BlobTable.h"
 
 #include "Codec/Swap.h"
+#include "Hooks/BlobText.h"
 #include "Hooks/HostOptions.h"
 #include "Hooks/Walk.h"
 
@@ -272,7 +273,8 @@ size_t BlobTable::Output::getWidthOfCreated(BlobEntry &entry) {
   return width.value_or(1);
 }
 
-ArrayRef<char> BlobTable::Output::getBytes(BlobEntry &entry) {
+std::pair<ArrayRef<char>, size_t>
+BlobTable::Output::getSource(BlobEntry &entry) {
   FileOrders orders = table.orders;
   ArrayRef<char> data = entry.getBlob()->getData();
   Parsed *record = table.findParsed(entry);
@@ -285,15 +287,21 @@ ArrayRef<char> BlobTable::Output::getBytes(BlobEntry &entry) {
     orders.output = orders.input;
   }
   if (orders.output == endianness::native)
-    return data;
+    return {data, 1};
   if (record && record->original && orders.output == orders.input)
-    return record->original->getData();
+    return {record->original->getData(), 1};
+  return {data, record ? record->width : getWidthOfCreated(entry)};
+}
 
-  size_t width = record ? record->width : getWidthOfCreated(entry);
+void BlobTable::Output::write(BlobEntry &entry, StringRef key,
+                              uint32_t alignment, AsmResourceBuilder &builder) {
+  auto [data, width] = getSource(entry);
   if (width <= 1)
-    return data;
+    return builder.buildBlob(key, data, alignment);
+  if (tryPrintSwappedBlob(builder, key, data, width, alignment))
+    return;
   SmallVector<char, 0> &copy = table.outputCopies[&entry];
   copy.resize_for_overwrite(data.size());
-  convertBytes(data, copy, width, orders.output);
-  return copy;
+  convertBytes(data, copy, width, table.orders.output);
+  builder.buildBlob(key, ArrayRef<char>(copy), alignment);
 }

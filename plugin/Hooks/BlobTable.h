@@ -6,8 +6,7 @@
 //
 // A parsed blob keeps its file's order until an attribute says what it holds.
 // It is then swapped once and stays in the host's order, as do blobs that
-// passes create. Output takes a swapped copy, so printing never disturbs a
-// pass.
+// passes create. Output leaves it as it is, so printing never disturbs a pass.
 //
 // One blob cannot be in the host's order at two widths. An attribute that views
 // it at a second width is therefore bound to a shadow: a copy with the same
@@ -54,16 +53,18 @@ public:
   /// bound to those handles.
   Attribute bindForBytecode(Attribute attr);
 
-  /// Lends the blobs of one printing of `root` in the output's byte order.
+  /// Writes the blobs of one printing of `root` in the output's byte order.
   class Output {
   public:
     Output(BlobTable &table, Operation *root)
         : lock(table.mutex), table(table), root(root) {}
 
-    /// The bytes stay valid until the blob changes or the context ends.
-    ArrayRef<char> getBytes(BlobEntry &entry);
+    void write(BlobEntry &entry, StringRef key, uint32_t alignment,
+               AsmResourceBuilder &builder);
 
   private:
+    /// The bytes to write, and the width at which they have yet to be swapped.
+    std::pair<ArrayRef<char>, size_t> getSource(BlobEntry &entry);
     size_t getWidthOfCreated(BlobEntry &entry);
 
     std::lock_guard<std::recursive_mutex> lock;
@@ -114,6 +115,7 @@ private:
   DenseMap<BlobEntry *, BlobEntry *> originalOfShadow, firstOfKey;
   /// Shadows of replaced blobs, which attributes may still point at.
   std::vector<std::unique_ptr<Parsed>> retired;
+  /// The bytecode writer reads a blob long after it was handed it.
   DenseMap<BlobEntry *, SmallVector<char, 0>> outputCopies;
   DenseMap<Attribute, SmallVector<BlobView, 1>> viewCache;
   DenseSet<BlobEntry *> warned;

@@ -1,5 +1,6 @@
 endian_add_objects(EndianHooks
   BlobTable.cpp
+  BlobText.cpp
   BlobViews.cpp
   Bytecode.cpp
   Hooks.cpp

@@ -40,7 +40,7 @@ public:
     BlobEntry *entry = manager.lookup(key);
     if (entry && entry->getBlob() &&
         entry->getBlob()->getData().data() == data.data())
-      data = output.getBytes(*entry);
+      return output.write(*entry, key, alignment, next);
     next.buildBlob(key, data, alignment);
   }
 

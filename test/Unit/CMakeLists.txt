@@ -6,6 +6,7 @@ endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
   Codec/SwapTest.cpp
   Dialect/DenseAttrTest.cpp
   Dialect/FormatSupportTest.cpp
+  Hooks/BlobTextTest.cpp
   Hooks/InternalsTest.cpp
   Hooks/ResourcesTest.cpp
 )
