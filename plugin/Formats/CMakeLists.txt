@@ -1,5 +1,4 @@
 find_package(Protobuf REQUIRED)
-find_package(Threads REQUIRED)
 # Only the headers of FlatBuffers are used, and its compiler runs on this host.
 find_path(ENDIAN_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_program(ENDIAN_FLATC flatc REQUIRED)
@@ -30,8 +29,8 @@ endian_add_objects(EndianReaders
   DataTypes.cpp
   Elements.cpp
   Formats.cpp
-  LargeText.cpp
   NodeImporter.cpp
+  PlainText.cpp
   ProtoFile.cpp
   ProtoImport.cpp
   ProtoKind.cpp
@@ -45,8 +44,7 @@ endian_add_objects(EndianReaders
   TextOutline.cpp
   ${schema_sources}
 )
-target_link_libraries(EndianReaders PUBLIC
-  protobuf::libprotobuf Threads::Threads)
+target_link_libraries(EndianReaders PUBLIC protobuf::libprotobuf)
 target_include_directories(EndianReaders SYSTEM PUBLIC
   "${ENDIAN_FLATBUFFERS_INCLUDE_DIR}")
 
@@ -61,7 +59,7 @@ add_library(MLIREndianFormats STATIC
   $<TARGET_OBJECTS:EndianReaders> $<TARGET_OBJECTS:EndianRegisterFormats>)
 add_library(MLIREndian::MLIREndianFormats ALIAS MLIREndianFormats)
 target_link_libraries(MLIREndianFormats INTERFACE
-  MLIREndian protobuf::libprotobuf Threads::Threads)
+  MLIREndian protobuf::libprotobuf)
 
 # What only endian-translate needs.
 endian_add_objects(EndianWriters

@@ -67,6 +67,10 @@ inline StringRef scanFields(ProtoEncoding encoding, StringRef body,
                                          : scanBinaryFields(body, type, visit);
 }
 
+/// Drops the number, the word or the adjacent string literals that start
+/// `text`.
+StringRef skipTextScalar(StringRef text);
+
 /// Visits each string literal in `text`, and each `#` comment up to its line
 /// end.
 void scanTextTokens(StringRef text, function_ref<void(StringRef)> visit);

@@ -12,7 +12,7 @@
 #include "Formats/ProtoParser.h"
 
 #include "Formats/Graph.pb.h"
-#include "Formats/LargeText.h"
+#include "Formats/PlainText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -142,6 +142,9 @@ void UnknownFieldFilter::skip(const SourceField &field, const Twine &what) {
 
 static bool tryParseText(StringRef text, pb::Message &message,
                          FirstError &firstError) {
+  message.Clear();
+  if (tryParsePlainText(text, message))
+    return true;
   pb::TextFormat::Parser parser;
   parser.RecordErrorsTo(&firstError);
   parser.SetRecursionLimit(maxNesting);
@@ -164,8 +167,7 @@ static LogicalResult parseText(StringRef text, pb::Message &message,
     return diagnose(endless, error) << "a lone CR does not end this comment; "
                                        "save the file with LF or CRLF";
   FirstError firstError;
-  if (tryParseLargeText(text, message) ||
-      tryParseText(text, message, firstError))
+  if (tryParseText(text, message, firstError))
     return success();
 
   UnknownFieldFilter unknown(text, diagnose);

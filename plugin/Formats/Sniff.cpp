@@ -29,8 +29,13 @@ StringRef mlir::endian::skipProtoSpace(StringRef text) {
     text = text.drop_while(llvm::isSpace);
     if (!text.starts_with("#"))
       return text;
-    text = text.substr(text.find('\n'));
+    // libprotobuf ends a comment at a zero byte too, and then refuses that.
+    text = text.drop_until([](char c) { return c == '\n' || c == '\0'; });
   }
+}
+
+StringRef mlir::endian::getTextName(StringRef text) {
+  return text.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
 }
 
 static bool isControl(char c) { return c > 0 && c < ' ' && !llvm::isSpace(c); }
@@ -78,8 +83,7 @@ static bool isProtoText(StringRef text, bool isNamedSo) {
   if (rest.empty())
     // MLIR's aliases look like comments, but have no space after the `#`.
     return isNamedSo && text.ltrim().starts_with("# ");
-  StringRef name =
-      rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+  StringRef name = getTextName(rest);
   rest = skipProtoSpace(rest.drop_front(name.size()));
   if (name.empty() || rest.empty() || !StringRef(":{<[").contains(rest.front()))
     return false;

@@ -27,6 +27,9 @@ FileSyntax sniffForeign(llvm::MemoryBufferRef file);
 /// Drops the white space and `#` comments that start `text`.
 llvm::StringRef skipProtoSpace(llvm::StringRef text);
 
+/// The letters, digits and underscores that start `text`.
+llvm::StringRef getTextName(llvm::StringRef text);
+
 inline constexpr llvm::StringLiteral utf8ByteOrderMark = "\xEF\xBB\xBF";
 
 } // namespace mlir::endian

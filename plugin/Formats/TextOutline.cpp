@@ -66,7 +66,7 @@ static std::optional<StringRef> findClosingBracket(StringRef text) {
   return text.take_back(0);
 }
 
-static StringRef skipScalar(StringRef text) {
+StringRef endian::skipTextScalar(StringRef text) {
   if (startsWithAny(text, "\"'")) {
     do
       text = skipString(skipProtoSpace(text));
@@ -75,8 +75,9 @@ static StringRef skipScalar(StringRef text) {
   }
   if (text.consume_front("-"))
     text = skipProtoSpace(text);
-  return text.drop_while(
-      [](char c) { return llvm::isAlnum(c) || StringRef("_.+-").contains(c); });
+  return text.drop_while([](char c) {
+    return llvm::isAlnum(c) || c == '_' || c == '.' || c == '+' || c == '-';
+  });
 }
 
 /// Takes a value from `text` into `field`, and then a separator if one follows.
@@ -92,7 +93,7 @@ static bool consumeValue(StringRef &text, SourceField &field) {
     field.isCutShort = closing->empty();
     text = closing->substr(1);
   } else {
-    text = skipScalar(text);
+    text = skipTextScalar(text);
     field.value = upTo(start, text);
   }
   if (text.size() == start.size())
@@ -122,9 +123,7 @@ StringRef endian::scanTextFields(StringRef body, const pb::Descriptor *type,
     SourceField field;
     // Extensions and the content of an `Any` have their name in brackets.
     field.label = body.starts_with("[") ? body.take_front(body.find(']') + 1)
-                                        : body.take_while([](char c) {
-                                            return llvm::isAlnum(c) || c == '_';
-                                          });
+                                        : getTextName(body);
     if (field.label.empty())
       break;
     field.descriptor = type->FindFieldByName(field.label.str());

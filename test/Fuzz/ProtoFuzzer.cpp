@@ -8,12 +8,25 @@
 
 #include "Formats/Convert.h"
 #include "Formats/Export.h"
+#include "Formats/Graph.pb.h"
+#include "Formats/PlainText.h"
+
+#include <google/protobuf/text_format.h>
 
 using namespace mlir;
 using namespace mlir::endian;
 
+static void checkFastReader(StringRef input) {
+  tf::GraphDef fast, slow;
+  if (tryParsePlainText(input, fast))
+    require(pb::TextFormat::ParseFromString(input.str(), &slow) &&
+                fast.SerializeAsString() == slow.SerializeAsString(),
+            "the fast reader must agree with libprotobuf");
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   StringRef input(data, size);
+  checkFastReader(input);
   FuzzContext context(FileKind::Auto);
   Block block;
   context.import(input, block);

@@ -43,7 +43,6 @@ LOOKALIKES = [
     b"nodes {}\n",
     b"\n",
 ]
-# Large enough to be shared between threads, and for its literal to be cut.
 LONG = rb"\\7\1\"\x41" * 80000
 LARGE = (
     b"versions { producer: 1 }\n"
@@ -53,6 +52,7 @@ LARGE = (
 )
 FILES = {
     "large.pbtxt": LARGE,
+    "unicode.pbtxt": LARGE + rb"node { name: '\u00e9' op: 'A' }",
     "twice.pbtxt": LARGE + b"versions { producer: 2 }",
     "plain.pbtxt": TEXT.encode(),
     'bom and "crlf".pb': TEXT.replace("\n", "\r\n").encode("utf-8-sig"),

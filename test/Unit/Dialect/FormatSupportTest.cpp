@@ -10,7 +10,7 @@
 
 using namespace mlir;
 
-// This binary links MLIREndian, but not MLIREndianFormats.
+// This binary links MLIREndian, but does not register the formats.
 TEST(FormatSupport, SaysWhatToLink) {
   MLIRContext context;
   std::string message;
