@@ -52,6 +52,9 @@ class Toolbox:
         self.stock_bin = self.root / "stock"
         self.bin.mkdir()
         self.stock_bin.mkdir()
+        self.libraries = platform.library_dir and scratch.plain_path(
+            platform.library_dir
+        )
         #: The tools that belong to the platform, as opposed to this machine.
         self.files: dict[str, Path | None] = {}
         self.stock = stock
