@@ -50,6 +50,23 @@ class WarmTest(CommandTest):
         ):
             self.assertIn(line, seen[0])
 
+    def test_a_suite_with_its_own_library_path_stays_warm(self):
+        self.write("own/lit.local.cfg", "config.environment['LD_LIBRARY_PATH'] = '/x'")
+        # A command that runs cold becomes the emulator; a warm one stays a client.
+        self.write(
+            "probe.sh",
+            """
+            mkfifo "$1"; mlir-opt "$1" & exec 9> "$1"
+            cat /proc/$!/comm; exec 9>&-; wait; rm "$1"
+            """,
+        )
+        probe = "bash %S/../probe.sh %t | grep"
+        test = f"// RUN: {probe} warm-client\n// RUN: env LD_X=1 {probe} qemu\n"
+        self.write("own/a.mlir", test)
+        self.write("usual/a.mlir", test)
+        result = self.endian("lit", "--platform=s390x", ".", "-v")
+        self.assertEqual(result.stdout.count("PASS: "), 2)
+
     def start_waiting_run(self, *lit_arguments):
         """Returns once a warm mlir-opt waits for `self.pipe`."""
         self.pipe = self.plain_folder / "pipe"

@@ -6,7 +6,8 @@
 //
 // warm-client run SOCKET N COMMAND...
 //   Stands in for COMMAND, whose first N words are the emulator. Runs it cold
-//   if the server cannot.
+//   if the server cannot. $MLIR_ENDIAN_WARM_SUFFIX is appended to SOCKET, since
+//   a suite that changes the fingerprint has servers of its own.
 // warm-client start SOCKET_FD LIFELINE_FD COMMAND...
 //   Waits for a first client, then becomes the server COMMAND.
 //
@@ -116,8 +117,8 @@ static bool sendRequest(int server, std::string request,
 
 /// The harness says so, and repeats a test that this has spoilt. A message here
 /// would end up in the command's output.
-static void reportDeath(const char *socketPath) {
-  close(creat((std::string(socketPath) + ".dead").c_str(), 0600));
+static void reportDeath(const std::string &socketPath) {
+  close(creat((socketPath + ".dead").c_str(), 0600));
 }
 
 static volatile std::sig_atomic_t commandID;
@@ -144,9 +145,11 @@ static bool asksForHelp(char **command) {
   return false;
 }
 
-static int run(const char *socketPath, int emulatorSize, char **command) {
+static int run(std::string socketPath, int emulatorSize, char **command) {
   if (asksForHelp(command + emulatorSize))
     become(command);
+  if (const char *suffix = std::getenv("MLIR_ENDIAN_WARM_SUFFIX"))
+    socketPath += suffix;
 
   std::vector<int> descriptors;
   for (int descriptor = 0; descriptor != maxDescriptors; ++descriptor)
@@ -157,7 +160,7 @@ static int run(const char *socketPath, int emulatorSize, char **command) {
 
   sockaddr_un address = {};
   address.sun_family = AF_UNIX;
-  std::strncpy(address.sun_path, socketPath, sizeof(address.sun_path) - 1);
+  socketPath.copy(address.sun_path, sizeof(address.sun_path) - 1);
   int server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   int reply = 0;
   if (connect(server, reinterpret_cast<sockaddr *>(&address),

@@ -82,6 +82,8 @@ def configure(
     for name in filter(_PASSED_ON.fullmatch, os.environ):
         config.environment.setdefault(name, os.environ[name])
     config.environment[scratch.RUN_VARIABLE] = str(scratch.root())
+    for servers in filter(None, (box.servers for box in toolboxes)):
+        servers.serve(config.environment)
 
     config.endian_platform = toolbox.platform
     config.host_triple = config.target_triple = toolbox.platform.triple
