@@ -51,6 +51,7 @@ def _run(job: Job) -> Cost:
 
 def side_by_side(*jobs: Job, rounds: int) -> list[Cost]:
     """The median cost of each job."""
+    os.sync()  # Inputs that were just written would go to disk during the runs.
     samples = [[_run(job) for job in jobs] for _ in range(rounds)]
     return [
         Cost(

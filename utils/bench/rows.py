@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 import multiprocessing
 import random
+import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from mlir_endian import locations, platforms, tools
 from mlir_endian.errors import UserError
 
-from . import graphs
+from . import agreement, graphs
 from .measure import Cost, Job, side_by_side
 
 MIB = 1 << 20
+DIGESTS = "-Dendian_digests=1"
+NOT_RUN = ("EXCLUDED", "UNSUPPORTED")
 SMALL_FILE = locations.SOURCE_ROOT / "examples" / "suite" / "resource-blob.mlir"
 
 
@@ -55,13 +57,11 @@ def _memory(work: str, ours: float, theirs: float, at_most: float = 1) -> Line:
     return Line(work, f"{ours:.0f} MB / {theirs:.0f} MB", ours / theirs, at_most)
 
 
-def _growth(
-    setup: Setup, work: str, cost: Cost, make: Callable[[int], Job]
-) -> Iterator[Line]:
+def _growth(setup: Setup, work: str, make: Callable[[int], Job]) -> Iterator[Line]:
     if setup.scaling:
-        (large,) = side_by_side(make(10), rounds=3)
-        yield _time(f"{work}, ten times the size / once", large, cost, 12)
-        yield _memory("The same, memory", large.megabytes, cost.megabytes, 12)
+        large, small = side_by_side(make(10), make(1), rounds=5)
+        yield _time(f"{work}, ten times the size / once", large, small, 12)
+        yield _memory("The same, memory", large.megabytes, small.megabytes, 12)
 
 
 def _write_hex(file: Path, before: str, size: int, after: str) -> Path:
@@ -91,38 +91,54 @@ def small_command(setup: Setup) -> Iterator[Line]:
     )
 
 
-def _lit(setup: Setup, report: str, *flags: str) -> Job:
+def _lit(setup: Setup, report: str, flags: list[str], *lit_flags: str) -> Job:
     if not setup.llvm_tests:
         raise UserError("give --llvm-tests, the mlir/test folder of LLVM 19")
     command = [sys.executable, str(locations.SOURCE_ROOT / "utils" / "mlir-endian")]
     command += ["lit", *flags, str(setup.llvm_tests), "-q", *setup.lit_arguments]
     # Some tests need programs that Debian does not ship.
-    return Job([*command, "--output", setup.folder / report], may_fail=True)
+    return Job([*command, *lit_flags, "--output", setup.folder / report], may_fail=True)
+
+
+def _agreement(setup: Setup, warm: Path, cold: Path) -> Line:
+    def run_natively(names: Iterable[str]) -> agreement.Run:
+        pattern = f"--filter=^({'|'.join(map(re.escape, names))})$"
+        some = dataclasses.replace(setup, lit_arguments=[pattern])
+        side_by_side(_lit(some, "x86.json", ["--stock"], DIGESTS), rounds=1)
+        return agreement.read_run(setup.folder / "x86.json")
+
+    tests = agreement.read_run(warm)
+    differing, unstable = agreement.find_differences(
+        tests, agreement.read_run(cold), run_natively
+    )
+    for name in sorted(differing):
+        print(f"Warm and cold differ: {name}", file=sys.stderr)
+    ran = {name for name, test in tests.items() if test.verdict not in NOT_RUN}
+    work = "The same, tests with equal verdicts and outputs / all"
+    figures = f"{len(ran - differing - unstable)} / {len(ran - unstable)}"
+    figures += f", and {len(unstable)} that vary natively"
+    ratio = 1 - len(differing) / len(ran - unstable)
+    return Line(work, figures, ratio, at_least=1)
 
 
 def suite(setup: Setup) -> Iterator[Line]:
     warm, cold = side_by_side(
-        _lit(setup, "warm.json", "--platform=s390x"),
-        _lit(setup, "cold.json", "--platform=s390x", "--cold"),
+        _lit(setup, "warm.json", ["--platform=s390x"], DIGESTS),
+        _lit(setup, "cold.json", ["--platform=s390x", "--cold"], DIGESTS),
         rounds=1,
     )
-    verdicts = [
-        {(test["name"], test["code"]) for test in json.loads(file.read_text())["tests"]}
-        for file in (setup.folder / "warm.json", setup.folder / "cold.json")
-    ]
-    if verdicts[0] != verdicts[1]:
-        raise UserError(f"these verdicts differ: {sorted(verdicts[0] ^ verdicts[1])}")
     work = "LLVM's mlir/test on s390x, cold / warm"
     yield Line(work, f"{cold} / {warm}", cold.seconds / warm.seconds, at_least=3)
     figures = f"{cold.cpu_seconds:.0f} s / {warm.cpu_seconds:.0f} s"
     ratio = cold.cpu_seconds / warm.cpu_seconds
     yield Line("The same, processor time", figures, ratio, at_least=3)
+    yield _agreement(setup, setup.folder / "warm.json", setup.folder / "cold.json")
 
 
 def sensitive(setup: Setup) -> Iterator[Line]:
     few, whole = side_by_side(
-        _lit(setup, "few.json", "--platform=s390x", "--only-sensitive"),
-        _lit(setup, "whole.json", "--stock"),
+        _lit(setup, "few.json", ["--platform=s390x", "--only-sensitive"]),
+        _lit(setup, "whole.json", ["--stock"]),
         rounds=1,
     )
     yield _time("`--only-sensitive` on s390x / the whole suite, native", few, whole, 1)
@@ -142,24 +158,16 @@ def blob(setup: Setup) -> Iterator[Line]:
         text = f"func.func @f() -> {kind} {{\n%0 = arith.constant dense_resource<w> : "
         text += f"{kind}\nreturn %0 : {kind}\n}}\n"
         text += '{-# dialect_resources: { builtin: { w: "0x04000000'
-        file = _write_hex(setup.folder / "blob.mlir", text, size, '" } } #-}\n')
+        file = _write_hex(setup.folder / f"blob{scale}.mlir", text, size, '" } } #-}\n')
         return _opt("s390x", file, *["--canonicalize", "--cse"] * 10, stock=stock)
 
-    ours, stock = side_by_side(make(1), make(1, stock=True), rounds=3)
+    ours, stock = side_by_side(make(1), make(1, stock=True), rounds=5)
     yield _time(
         "A 64 MiB blob through 20 passes on s390x, plugin / stock", ours, stock, 1.15
     )
-    # The plugin's code takes its memory with no blob too.
-    loaded, bare = side_by_side(
-        _opt("s390x", SMALL_FILE), _opt("s390x", SMALL_FILE, stock=True), rounds=1
-    )
-    allowed = stock.megabytes + loaded.megabytes - bare.megabytes + 64 * MIB / 1e6
-    yield _memory(
-        "The same, memory / stock's, the plugin's code and one copy",
-        ours.megabytes,
-        allowed,
-    )
-    yield from _growth(setup, "The blob", ours, make)
+    allowed = stock.megabytes + 64 * MIB / 1e6
+    yield _memory("The same, memory / stock's and one copy", ours.megabytes, allowed)
+    yield from _growth(setup, "The blob", make)
 
 
 def swap(setup: Setup) -> Iterator[Line]:
@@ -187,7 +195,7 @@ def dense(setup: Setup) -> Iterator[Line]:
     def make(scale: int, keyword: str = "#endian.dense") -> Job:
         size = 64 * MIB * scale
         file = _write_hex(
-            setup.folder / f"{keyword}.mlir",
+            setup.folder / f"{keyword}{scale}.mlir",
             f'module attributes {{t.a = {keyword}<"0x',
             size,
             f'"> : tensor<{size // 4}xf32>}} {{}}\n',
@@ -199,27 +207,27 @@ def dense(setup: Setup) -> Iterator[Line]:
         "`#endian.dense`, 64 MiB, parse and print / stock `dense`", ours, stock, 1
     )
     yield _memory("The same, memory", ours.megabytes, stock.megabytes)
-    yield from _growth(setup, "`#endian.dense`", ours, make)
+    yield from _growth(setup, "`#endian.dense`", make)
 
 
 def _graph(
     setup: Setup, work: str, write: Callable[[Path, int], None], size: int
 ) -> Iterator[Line]:
-    file = setup.folder / "graph.pbtxt"
-
     def make(scale: int) -> Job:
+        file = setup.folder / f"graph{scale}.pbtxt"
         # A child's peak memory is at least its parent's, so this one stays small.
         writer = multiprocessing.Process(target=write, args=(file, size * scale))
         writer.start()
         writer.join()
         return _opt("native", file)
 
-    ours, protoc = side_by_side(make(1), Job(graphs.protoc_command(), file), rounds=5)
+    encode = Job(graphs.protoc_command(), setup.folder / "graph1.pbtxt")
+    ours, protoc = side_by_side(make(1), encode, rounds=11)
     yield _time(
         f"A .pbtxt with {work}, import and print / `protoc --encode`", ours, protoc, 1.5
     )
     yield _memory("The same, memory / the limit", ours.megabytes, 650)
-    yield from _growth(setup, "The .pbtxt", ours, make)
+    yield from _growth(setup, "The .pbtxt", make)
 
 
 def graph_constants(setup: Setup) -> Iterator[Line]:

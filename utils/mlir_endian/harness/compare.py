@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import hashlib
 import itertools
 import os
 import re
@@ -24,13 +25,14 @@ _SHOWN_LINES = 12
 _SHOWN_COLUMNS = 160
 
 
-def read(folder: Path, own_paths: list[str]) -> Recording:
-    """`own_paths` are the folders that differ from one platform to the next."""
+def read(folder: Path, own_paths: list[str], run_folder: Path) -> Recording:
+    """Leaves out the paths that differ from one platform, or run, to the next."""
+    temporary = re.compile(re.escape(os.fsencode(run_folder)) + rb"/(links/)?[^/\s\0]+")
 
     def normalize(data: bytes) -> bytes:
         for path in own_paths:
             data = data.replace(os.fsencode(path), b"<platform>")
-        return data
+        return temporary.sub(b"<temporary>", data)
 
     recording: Recording = {}
     for file in folder.glob("*.command"):
@@ -40,6 +42,13 @@ def read(folder: Path, own_paths: list[str]) -> Recording:
             output = _NOISE.sub(b"", normalize(output))
         recording.setdefault(shlex.join(words), []).append(output)
     return {command: sorted(outputs) for command, outputs in recording.items()}
+
+
+def digest(recording: Recording) -> dict[str, str]:
+    return {
+        command: " ".join(hashlib.sha256(output).hexdigest() for output in outputs)
+        for command, outputs in recording.items()
+    }
 
 
 def differing_commands(first: Recording, second: Recording) -> list[str]:

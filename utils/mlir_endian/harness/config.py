@@ -48,6 +48,7 @@ def _settle(
             stock=lit.util.pythonize_bool(params.get("endian_stock", stock)),
             cold=lit.util.pythonize_bool(params.get("endian_cold", False)),
             reference=params.get("endian_reference"),
+            digests=lit.util.pythonize_bool(params.get("endian_digests", False)),
             tool_dirs=tuple(map(Path, tool_dirs)),
         )
     settings: Settings = config.endian_settings
@@ -97,6 +98,7 @@ def configure(
             _side(toolbox),
             _side(reference) if reference else None,
             settings.stock,
+            settings.digests,
         )
 
 

@@ -45,6 +45,7 @@ class EndianFormat:
     side: Side
     reference: Side | None
     stock: bool
+    digests: bool
 
     def getTestsInDirectory(self, *args: Any) -> Any:
         return self.inner.getTestsInDirectory(*args)
@@ -58,6 +59,9 @@ class EndianFormat:
         if self.reference and recording:
             passed = result.code in (lit.Test.PASS, lit.Test.FLAKYPASS, REPAIRED)
             result = self._compare(test, lit_config, result, passed, recording)
+        if self.digests:
+            digests = lit.Test.JSONMetricValue(compare.digest(recording))
+            result.addMetric("outputs", digests)
         return result
 
     def _run_despite_server(self, test: Any, lit_config: Any) -> Any:
@@ -87,7 +91,8 @@ class EndianFormat:
             for name in ("getMissingRequiredFeatures", "getUnsupportedFeatures"):
                 setattr(trial, name, _common(getattr(trial, name), getattr(twin, name)))
 
-        folder = Path(tempfile.mkdtemp(dir=side.toolbox)) if self.reference else None
+        records = self.reference or self.digests
+        folder = Path(tempfile.mkdtemp(dir=side.toolbox)) if records else None
         if folder:
             config.environment["MLIR_ENDIAN_RECORD"] = str(folder)
         result = self.inner.execute(trial, lit_config)
@@ -95,8 +100,9 @@ class EndianFormat:
             result = lit.Test.Result(*result)
         for link, path in links.items():
             result.output = result.output.replace(link, path)
-        recording = compare.read(folder, side.own_paths) if folder else {}
+        recording: compare.Recording = {}
         if folder:
+            recording = compare.read(folder, side.own_paths, side.toolbox.parent)
             shutil.rmtree(folder)
         return trial, result, recording
 

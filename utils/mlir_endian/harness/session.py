@@ -21,6 +21,7 @@ class Settings:
     stock: bool
     cold: bool
     reference: str | None
+    digests: bool
     tool_dirs: tuple[Path, ...]
 
 
@@ -58,7 +59,7 @@ def _open_toolbox(platform: Platform, settings: Settings) -> Toolbox:
         platform,
         stock=settings.stock,
         warm=bool(platform.emulator) and not settings.cold,
-        record=settings.reference is not None,
+        record=settings.reference is not None or settings.digests,
     )
     # A platform may have only tools that link the static library.
     if "mlir-opt" in toolbox.files or not toolbox.files:
