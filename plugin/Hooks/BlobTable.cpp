@@ -240,7 +240,7 @@ void BlobTable::convertViews(Operation *root) {
       return replacement;
     return std::nullopt;
   });
-  replaceAttributes(root, replacer);
+  applyReplacer(root, replacer);
 }
 
 //===----------------------------------------------------------------------===//

@@ -32,7 +32,7 @@ void endian::walkAttributes(
   });
 }
 
-void endian::replaceAttributes(Operation *root, AttrTypeReplacer &replacer) {
+void endian::applyReplacer(Operation *root, AttrTypeReplacer &replacer) {
   root->walk([&](Operation *op) {
     replacer.replaceElementsIn(op, /*replaceAttrs=*/true, /*replaceLocs=*/true,
                                /*replaceTypes=*/true);

@@ -21,7 +21,7 @@ void walkAttributes(Operation *root,
                     function_ref<void(Operation *, Attribute)> callback);
 
 /// Applies `replacer` to all that `walkAttributes` visits.
-void replaceAttributes(Operation *root, AttrTypeReplacer &replacer);
+void applyReplacer(Operation *root, AttrTypeReplacer &replacer);
 
 } // namespace endian
 } // namespace mlir
