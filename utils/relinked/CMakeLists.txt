@@ -24,7 +24,7 @@ endfunction()
 
 get_property(translations GLOBAL PROPERTY MLIR_TRANSLATION_LIBS)
 endian_relink(mlir-translate Translate.cpp
-  EndianWarmServer ${translations} MLIRTranslateLib)
+  EndianWarmServer EndianWarmTranslations ${translations} MLIRTranslateLib)
 if(TARGET endian-mlir-translate AND TARGET MLIRTestToLLVMIRTranslation)
   target_compile_definitions(endian-mlir-translate PRIVATE MLIR_INCLUDE_TESTS)
   target_link_libraries(endian-mlir-translate PRIVATE

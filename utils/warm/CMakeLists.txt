@@ -1,14 +1,17 @@
 # The server runs on the platform under test, and the client on this machine.
 
-endian_add_objects(EndianWarmServer Server.cpp WarmUpTranslations.cpp)
-set_target_properties(EndianWarmServer PROPERTIES EXCLUDE_FROM_ALL ON)
+endian_add_objects(EndianWarmServer Server.cpp)
+endian_add_objects(EndianWarmTranslations WarmUpTranslations.cpp)
+set_target_properties(EndianWarmServer EndianWarmTranslations PROPERTIES
+  EXCLUDE_FROM_ALL ON)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
 if(CMAKE_CROSSCOMPILING)
-  endian_add_hosted_library(EndianWarm OptServer.cpp Server.cpp WarmUpOpt.cpp)
+  endian_add_hosted_library(EndianWarm OptServer.cpp WarmUpOpt.cpp)
+  target_link_libraries(EndianWarm PRIVATE EndianWarmServer)
 else()
   endian_add_executable(warm-client Client.cpp)
   set_target_properties(warm-client PROPERTIES
