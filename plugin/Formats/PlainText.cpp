@@ -61,8 +61,7 @@ static std::optional<std::string> unescape(StringRef literals) {
     const char *at = literals.begin() + 1;
     while (at != literals.end() && *at != quote) {
       std::optional<char> byte = *at++;
-      if (byte == '\n' || byte == '\0' ||
-          (byte == '\\' && !(byte = takeEscape(at))))
+      if (byte == '\n' || (byte == '\\' && !(byte = takeEscape(at))))
         return std::nullopt;
       bytes.push_back(*byte);
     }
@@ -213,5 +212,6 @@ bool Reader::setScalar(const Target &target, StringRef token) {
 }
 
 bool endian::tryParsePlainText(StringRef text, pb::Message &message) {
-  return Reader(text).read(message);
+  // libprotobuf allows no zero byte, not even in a comment.
+  return !text.contains('\0') && Reader(text).read(message);
 }

@@ -29,8 +29,7 @@ StringRef mlir::endian::skipProtoSpace(StringRef text) {
     text = text.drop_while(llvm::isSpace);
     if (!text.starts_with("#"))
       return text;
-    // libprotobuf ends a comment at a zero byte too, and then refuses that.
-    text = text.drop_until([](char c) { return c == '\n' || c == '\0'; });
+    text = text.substr(text.find('\n'));
   }
 }
 

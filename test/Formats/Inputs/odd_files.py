@@ -60,6 +60,7 @@ FILES = {
     "comments.pbtxt": b"# Nothing yet.\n",
     "utf16.pbtxt": TEXT.encode("utf-16"),
     "cr.pbtxt": TEXT.replace("\n", "\r").encode(),
+    "zero.pbtxt": TEXT.replace("A graph", "A\0graph").encode(),
     "tabs.pbtxt": b"node {\n\t\top:\t5 }",
     "damaged": b"// -----".join(DAMAGED),
     "unknown.pb": field(1, NODE + field(15, b"new")) + field(14, b"newer"),
