@@ -72,6 +72,13 @@ static bool startsWithTag(StringRef bytes) {
   return tag >= 8 && tag < 64 && (tag % 8 == 0 || tag % 8 == 2);
 }
 
+/// For a file that is known or named to be a message. One of empty fields has
+/// no control character but zero.
+static bool isBinaryMessage(StringRef bytes) {
+  return hasControl(bytes) ||
+         (startsWithTag(bytes) && bytes.take_front(headBytes).contains('\0'));
+}
+
 /// MLIR cannot start with a bare word and a colon or bracket, `module` aside.
 static bool isProtoText(StringRef text, bool isNamedSo) {
   if (isNamedSo &&
@@ -101,7 +108,7 @@ FileSyntax mlir::endian::sniff(llvm::MemoryBufferRef file) {
   if (isProtoText(bytes, isNamedSo && !hasControl(bytes)))
     return FileSyntax::ProtoText;
   if (startsWithTag(bytes) &&
-      (isNamedSo ? hasControl(bytes) : hasStrayControl(bytes)))
+      (isNamedSo ? isBinaryMessage(bytes) : hasStrayControl(bytes)))
     return FileSyntax::ProtoBinary;
   return FileSyntax::Other;
 }
@@ -109,6 +116,6 @@ FileSyntax mlir::endian::sniff(llvm::MemoryBufferRef file) {
 FileSyntax mlir::endian::sniffForeign(llvm::MemoryBufferRef file) {
   if (FileSyntax syntax = sniff(file); syntax != FileSyntax::Other)
     return syntax;
-  return hasControl(file.getBuffer()) ? FileSyntax::ProtoBinary
-                                      : FileSyntax::ProtoText;
+  return isBinaryMessage(file.getBuffer()) ? FileSyntax::ProtoBinary
+                                           : FileSyntax::ProtoText;
 }

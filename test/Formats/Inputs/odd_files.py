@@ -64,6 +64,7 @@ FILES = {
     "tabs.pbtxt": b"node {\n\t\top:\t5 }",
     "damaged": b"// -----".join(DAMAGED),
     "unknown.pb": field(1, NODE + field(15, b"new")) + field(14, b"newer"),
+    "hollow.pb": field(4, b""),
     "ambiguous": b"\x08\x01\x12\x00",
     "short.pbtxt": short_list("a") + short_list("b"),
     "lookalikes.mlir": b"// -----".join(LOOKALIKES),
