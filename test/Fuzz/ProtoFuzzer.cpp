@@ -52,7 +52,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     return exportGraphDef(&block.back(), ProtoEncoding::Binary, os);
   });
   require(graph.has_value(), "an import must export");
-  if (context.options.kind == FileKind::GraphDef)
+  // Unknown fields alone may pass for text.
+  bool hasKnownField = StringRef(*graph).find_first_of("\n\x12\x18\"*") == 0;
+  if (context.options.kind == FileKind::GraphDef && hasKnownField)
     require(context.import(*graph, block) == module,
             "an export must import as the same module");
   if (big) {
