@@ -49,8 +49,8 @@ static const char *const usualTexts[] = {
     R"(s: "\n\r\t\"\'\\\a\b\f\v\?" 'é"#' # a gap
           "" "'")",
     "list { i: [0, -0, 10, 010, 0x1F, - 5, -9223372036854775808] i: [] }",
-    "list { f: [1, -0.0, .5, 1e-46, 3.5e38, 2.5f, -inf, nan] b: [t, False, 1] "
-    "}",
+    "list { f: [1, -0.0, .5, 1e-46, 3.5e38, 2.5f, -inf, nan] }",
+    "list { b: [t, False, 1] }",
     "list { shape [{}, < unknown_rank: true >] type: [DT_BOOL, 999] s: ['a'] }",
     "tensor { int_val: [2147483647, -2147483648] uint32_val: 4294967295 }",
     "tensor { uint64_val: 18446744073709551615 double_val: 0.1 }",
