@@ -5,9 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // libprotobuf's tokenizer copies each token, and holds three copies of a long
-// literal. Through it, a graph takes longer to parse than MLIR takes to build
-// and print it. So this follows the brackets and undoes the escapes itself, and
-// hands libprotobuf only the numbers that are not plain decimals.
+// literal. So this follows the brackets and undoes the escapes itself, and
+// hands libprotobuf the values that are not strings, names or plain integers.
 //
 //===----------------------------------------------------------------------===//
 

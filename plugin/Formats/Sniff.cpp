@@ -26,7 +26,7 @@ static constexpr llvm::StringLiteral topLevelFields =
 
 StringRef mlir::endian::skipProtoSpace(StringRef text) {
   while (true) {
-    text = text.drop_while(llvm::isSpace);
+    text = text.drop_while([](char c) { return llvm::isSpace(c); });
     if (!text.starts_with("#"))
       return text;
     text = text.substr(text.find('\n'));

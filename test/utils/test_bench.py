@@ -25,6 +25,15 @@ class AgreementTest(CommandTest):
             found = find_differences(native, ours, lambda names: native)
             self.assertEqual(found, (expected, set()))
 
+    def test_a_random_file_name_is_no_difference_but_its_output_is(self):
+        first = {name: Outcome("PASS", {"opt x1": "1"}) for name in ("same", "other")}
+        second = {
+            "same": Outcome("PASS", {"opt x2": "1"}),
+            "other": Outcome("PASS", {"opt x2": "2"}),
+        }
+        found = find_differences(first, second, lambda names: first)
+        self.assertEqual(found, ({"other"}, set()))
+
     def test_only_a_command_that_varies_on_the_reference_is_excused(self):
         def run(varying, steady, verdict="PASS"):
             return {

@@ -30,7 +30,14 @@ def read_run(report: Path) -> Run:
 
 
 def _changed_commands(first: Outcome, second: Outcome) -> set[str]:
-    return {command for command, _ in first.outputs.items() ^ second.outputs.items()}
+    """Commands that name a random file are compared as one, with an empty name."""
+    shared = first.outputs.keys() & second.outputs.keys()
+    ours, theirs = (
+        sorted(digest for command, digest in run.items() if command not in shared)
+        for run in (first.outputs, second.outputs)
+    )
+    changed = {c for c in shared if first.outputs[c] != second.outputs[c]}
+    return changed if ours == theirs else changed | {""}
 
 
 def find_differences(

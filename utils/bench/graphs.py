@@ -41,7 +41,7 @@ def _constant(name: str, count: int, content: str) -> str:
     return _node(name, "Const", [], attrs)
 
 
-def write_constants(path: Path, mebibytes: float, constants: int = 16) -> None:
+def write_constants(path: Path, mebibytes: float, constants: int) -> None:
     """Writes a graph whose distinct float constants have that size in all."""
     generator = random.Random(1)
     # Escaping is slow in Python, so constants are random runs of a few blocks.

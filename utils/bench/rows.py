@@ -210,32 +210,39 @@ def dense(setup: Setup) -> Iterator[Line]:
     yield from _growth(setup, "`#endian.dense`", make)
 
 
-def _graph(
-    setup: Setup, work: str, write: Callable[[Path, int], None], size: int
-) -> Iterator[Line]:
-    def make(scale: int) -> Job:
-        file = setup.folder / f"graph{scale}.pbtxt"
-        # A child's peak memory is at least its parent's, so this one stays small.
-        writer = multiprocessing.Process(target=write, args=(file, size * scale))
-        writer.start()
-        writer.join()
-        return _opt("native", file)
+def _graph(setup: Setup, write: Callable[..., None], *sizes: int) -> Job:
+    file = setup.folder / f"{sizes}.pbtxt"
+    # A child's peak memory is at least its parent's, so this one stays small.
+    writer = multiprocessing.Process(target=write, args=(file, *sizes))
+    writer.start()
+    writer.join()
+    return _opt("native", file)
 
-    encode = Job(graphs.protoc_command(), setup.folder / "graph1.pbtxt")
-    ours, protoc = side_by_side(make(1), encode, rounds=11)
+
+def _against_protoc(work: str, job: Job) -> Iterator[Line]:
+    encode = Job(graphs.protoc_command(), stdin=Path(job.argv[-1]))
+    ours, protoc = side_by_side(job, encode, rounds=21)
     yield _time(
         f"A .pbtxt with {work}, import and print / `protoc --encode`", ours, protoc, 1.5
     )
     yield _memory("The same, memory / the limit", ours.megabytes, 650)
-    yield from _growth(setup, "The .pbtxt", make)
 
 
 def graph_constants(setup: Setup) -> Iterator[Line]:
-    return _graph(setup, "64 MiB of constants", graphs.write_constants, 64)
+    def make(scale: int, constants: int = 16) -> Job:
+        return _graph(setup, graphs.write_constants, 64 * scale, constants)
+
+    yield from _against_protoc("64 MiB of constants", make(1))
+    yield from _growth(setup, "With more constants", lambda s: make(s, 16 * s))
+    yield from _growth(setup, "With larger constants", make)
 
 
 def graph_nodes(setup: Setup) -> Iterator[Line]:
-    return _graph(setup, "20,000 nodes", graphs.write_nodes, 20_000)
+    def make(scale: int) -> Job:
+        return _graph(setup, graphs.write_nodes, 20_000 * scale)
+
+    yield from _against_protoc("20,000 nodes", make(1))
+    yield from _growth(setup, "With more nodes", make)
 
 
 ROWS = {
