@@ -53,8 +53,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   });
   require(graph.has_value(), "an import must export");
   // Unknown fields alone may pass for text.
-  bool hasKnownField = StringRef(*graph).find_first_of("\n\x12\x18\"*") == 0;
-  if (context.options.kind == FileKind::GraphDef && hasKnownField)
+  bool isAllUnknown =
+      !graph->empty() && !StringRef("\n\x12\x18\"*").contains(graph->front());
+  if (context.options.kind == FileKind::GraphDef && !isAllUnknown)
     require(context.import(*graph, block) == module,
             "an export must import as the same module");
   if (big) {
