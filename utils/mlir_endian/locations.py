@@ -8,6 +8,9 @@ from pathlib import Path
 #: The project's sources. An installed prefix has them in share/mlir-endian/src.
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
 
+#: Lies in a build folder until its first build has succeeded.
+UNFINISHED = "unfinished"
+
 
 def installed_prefix() -> Path | None:
     """The prefix that this package is installed in, or None in a checkout."""

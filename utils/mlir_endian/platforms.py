@@ -12,12 +12,10 @@ from typing import Any
 
 from . import locations
 from .errors import UserError
+from .locations import UNFINISHED
 
 #: Where a build folder or an installed prefix describes its platform.
 DESCRIPTION = Path("share", "mlir-endian", "platform.ini")
-
-#: Lies in a build folder until its first build has succeeded.
-UNFINISHED = "unfinished"
 
 #: The platforms that `mlir-endian setup` knows how to build.
 BUILT_IN = ("native", "s390x")

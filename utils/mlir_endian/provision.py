@@ -14,7 +14,7 @@ from pathlib import Path
 
 from . import locations
 from .errors import UserError
-from .platforms import UNFINISHED
+from .locations import UNFINISHED
 
 _BUILD_PACKAGES = [
     "ccache",

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from .. import cli, platforms, site_config
 from ..errors import UserError, report
-from .runfiles import Runfiles
+from ..runfiles import Runfiles
 
 
 def _lit_command() -> list[str]:

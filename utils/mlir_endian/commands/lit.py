@@ -7,7 +7,7 @@ import importlib.util
 import sys
 from pathlib import Path
 
-from .. import bazel, platforms
+from .. import bazel_options, platforms
 from ..errors import UserError
 from . import add_platform_arguments
 
@@ -77,7 +77,7 @@ def main(args: argparse.Namespace) -> int:
 
     # lit would leave .pyc files of the suite's helper modules in its sources.
     sys.dont_write_bytecode = True
-    arguments = [*args.lit_arguments, *bazel.take_lit_arguments()]
+    arguments = [*args.lit_arguments, *bazel_options.take_lit_arguments()]
     return driver.run(
         Path(args.suite), arguments, params, only_sensitive=args.only_sensitive
     )

@@ -14,7 +14,7 @@ from ..platforms import Platform
 from . import causes
 from .invocation import Invocation
 from .listing import Place
-from .runner import Result, Side
+from .runner import Result, ToolRunner
 from .stages import Divergence, Investigation
 
 _STATUS = "exit status"
@@ -51,7 +51,7 @@ def _name_on_both(tool: str, platforms: Sequence[Platform]) -> str:
     return Path(tool).name if folder in folders and Path(tool).is_file() else tool
 
 
-def _measure(reference: Side, test: Side) -> Comparison:
+def _measure(reference: ToolRunner, test: ToolRunner) -> Comparison:
     arguments = reference.invocation.arguments
     expected = reference.run(arguments)
     if expected.usage_error:
@@ -69,9 +69,9 @@ def _measure(reference: Side, test: Side) -> Comparison:
     return Comparison(verdict, expected, actual, differing, sorted(varying))
 
 
-def _plugin_repairs(test: Side, tool: str, stock: Comparison) -> bool | None:
+def _plugin_repairs(test: ToolRunner, tool: str, stock: Comparison) -> bool | None:
     try:
-        repaired = Side(test.platform, tool, test.invocation, stock=False)
+        repaired = ToolRunner(test.platform, tool, test.invocation, stock=False)
         result = repaired.run(test.invocation.arguments)
     except UserError:
         return None
@@ -89,7 +89,9 @@ def compare(
     tool = _name_on_both(tool, platforms)
     with tempfile.TemporaryDirectory(prefix="mlir-endian-diff-") as scratch:
         invocation = Invocation(words, Path(scratch))
-        reference, test = (Side(p, tool, invocation, stock=stock) for p in platforms)
+        reference, test = (
+            ToolRunner(p, tool, invocation, stock=stock) for p in platforms
+        )
         comparison = _measure(reference, test)
         if comparison.verdict != "different":
             return comparison

@@ -90,7 +90,7 @@ def _read_terminal(terminal: int) -> bytes:
     return b"".join(chunks)
 
 
-class Side:
+class ToolRunner:
     """One tool on one platform."""
 
     def __init__(
@@ -102,8 +102,8 @@ class Side:
         self.command = tools.command(platform, tool, stock=stock)
         self.tool = Path(tool).stem
 
-    def with_tool(self, tool: str) -> Side:
-        return Side(self.platform, tool, self.invocation, stock=self.stock)
+    def with_tool(self, tool: str) -> ToolRunner:
+        return ToolRunner(self.platform, tool, self.invocation, stock=self.stock)
 
     def _words(self, argument: Argument) -> Sequence[str]:
         folder = self.platform.library_dir
@@ -195,3 +195,7 @@ class Side:
                 process.wait()
         data = self._clean(data, is_stderr=True, crashed=process.returncode < 0)
         return Result(process.returncode, {"stderr": data})
+
+
+#: The name under which it was released.
+Side = ToolRunner

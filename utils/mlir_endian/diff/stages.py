@@ -13,7 +13,7 @@ from ..errors import UserError
 from . import listing, values
 from .invocation import OUTPUT_OPTIONS, Argument, options
 from .listing import Place
-from .runner import Result, Side
+from .runner import Result, ToolRunner
 
 #: Options that would hide or reshape what the probes need to see.
 _PRESENTATION = "|".join(
@@ -92,7 +92,7 @@ def _compare(stage: str, reference: Result, test: Result) -> Divergence | None:
 class Investigation:
     """Reruns a command that is known to differ, with options that show why."""
 
-    def __init__(self, reference: Side, test: Side) -> None:
+    def __init__(self, reference: ToolRunner, test: ToolRunner) -> None:
         self.reference, self.test = reference, test
         self.invocation = test.invocation
         self.is_opt = test.tool.endswith("opt")
@@ -100,7 +100,7 @@ class Investigation:
         self.parsed: list[str] = []
         self.trace: list[str] = []
 
-    def _optimizers(self) -> tuple[Side, Side] | None:
+    def _optimizers(self) -> tuple[ToolRunner, ToolRunner] | None:
         """The tools that can show IR. Translators and runners share their parser."""
         if self.is_opt:
             return self.reference, self.test

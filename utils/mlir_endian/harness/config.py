@@ -13,13 +13,13 @@ import lit.formats
 import lit.util
 
 from .. import locations, platforms
-from ..bazel.runfiles import Runfiles
 from ..errors import UserError, report
+from ..runfiles import Runfiles
 from . import defaults, features, scratch
-from .format import EndianFormat, Side
-from .session import Settings, open_toolboxes
+from .format import EndianFormat, PlatformPaths
+from .launcher_folder import LauncherFolder
+from .session import Settings, open_launcher_folders
 from .swap import swap_tools
-from .toolbox import Toolbox
 
 #: Our own lit.cfg.py, for a folder of tests that has none.
 GENERIC_CONFIG = locations.SOURCE_ROOT / "lit.cfg.py"
@@ -37,7 +37,7 @@ def _fatal_errors() -> Iterator[None]:
         raise SystemExit(report(error)) from None
 
 
-def _settle(
+def _choose_settings(
     config: Any, lit_config: Any, platform: str, stock: bool, tool_dirs: Sequence[str]
 ) -> Settings:
     """The first caller chooses, and lit's --param options overrule it."""
@@ -55,8 +55,8 @@ def _settle(
     return settings
 
 
-def _side(toolbox: Toolbox) -> Side:
-    return Side(toolbox.platform, toolbox.root, toolbox.libraries)
+def _paths(folder: LauncherFolder) -> PlatformPaths:
+    return PlatformPaths(folder.platform, folder.root, folder.libraries)
 
 
 def configure(
@@ -72,31 +72,31 @@ def configure(
     Call it last, once the config has its test format and substitutions.
     """
     with _fatal_errors():
-        settings = _settle(config, lit_config, platform, stock, tool_dirs)
-        toolbox, reference = open_toolboxes(settings)
-        toolboxes = [toolbox, reference] if reference else [toolbox]
-        swap_tools(config, toolboxes, tool_dirs)
+        settings = _choose_settings(config, lit_config, platform, stock, tool_dirs)
+        under_test, reference = open_launcher_folders(settings)
+        folders = [under_test, reference] if reference else [under_test]
+        swap_tools(config, folders, tool_dirs)
 
-    stock_tools = ("%stock-", f"{toolbox.stock_bin.as_posix()}/")
+    stock_tools = ("%stock-", f"{under_test.stock_bin.as_posix()}/")
     if stock_tools not in config.substitutions:
         config.substitutions.insert(0, stock_tools)
     for name in filter(_PASSED_ON.fullmatch, os.environ):
         config.environment.setdefault(name, os.environ[name])
     config.environment[scratch.RUN_VARIABLE] = str(scratch.root())
-    for servers in filter(None, (box.servers for box in toolboxes)):
+    for servers in filter(None, (folder.servers for folder in folders)):
         servers.serve(config.environment)
 
-    config.endian_platform = toolbox.platform
-    config.host_triple = config.target_triple = toolbox.platform.triple
-    config.native_target = features.llvm_target(toolbox.platform)
+    config.endian_platform = under_test.platform
+    config.host_triple = config.target_triple = under_test.platform.triple
+    config.native_target = features.llvm_target(under_test.platform)
     config.available_features = features.for_platform(
-        config.available_features, toolbox.platform
+        config.available_features, under_test.platform
     )
     if isinstance(config.test_format, lit.formats.ShTest):
         config.test_format = EndianFormat(
             config.test_format,
-            _side(toolbox),
-            _side(reference) if reference else None,
+            _paths(under_test),
+            _paths(reference) if reference else None,
             settings.stock,
             settings.digests,
         )
@@ -137,13 +137,13 @@ def load_suite(
             platforms.load(platform).file
         ):
             tool_dirs = ()  # They were built for the other platform.
-        settings = _settle(config, lit_config, platform, stock, tool_dirs)
-        toolbox = open_toolboxes(settings)[0]
+        settings = _choose_settings(config, lit_config, platform, stock, tool_dirs)
+        under_test = open_launcher_folders(settings)[0]
     source_root, exec_root = Path(config.test_source_root), config.test_exec_root
     main = Path(main_config or source_root / "lit.cfg.py")
     if not main_config and not main.is_file():
         main = GENERIC_CONFIG
-    if toolbox.servers and not toolbox.servers.client:
+    if under_test.servers and not under_test.servers.client:
         lit_config.note("running cold: warm emulation needs the native build too")
 
     if ".site." in main.name:
@@ -154,7 +154,7 @@ def load_suite(
         if source_root != own and source_root not in own.parents:
             exec_root = str(own)
     else:
-        defaults.apply(config, lit_config, toolbox, source_root)
+        defaults.apply(config, lit_config, under_test, source_root)
         # LLVM's helpers note every tool that an unbuilt suite lacks.
         lit_config.note = lambda message: None
         lit_config.load_config(config, str(main))

@@ -10,7 +10,7 @@ import lit.llvm
 from lit.TestingConfig import TestingConfig
 
 from . import features, scratch
-from .toolbox import Toolbox
+from .launcher_folder import LauncherFolder
 
 
 class UnbuiltConfig(TestingConfig):  # type: ignore[misc]
@@ -29,13 +29,15 @@ class UnbuiltConfig(TestingConfig):  # type: ignore[misc]
         return ""
 
 
-def apply(config: Any, lit_config: Any, toolbox: Toolbox, source_root: Path) -> None:
-    platform = toolbox.platform
-    libraries = str(scratch.plain_path(platform.library_dir or toolbox.root))
+def apply(
+    config: Any, lit_config: Any, launchers: LauncherFolder, source_root: Path
+) -> None:
+    platform = launchers.platform
+    libraries = str(scratch.plain_path(platform.library_dir or launchers.root))
     sources = str(scratch.plain_path(source_root.parent))
     config.endian_defaults = {
-        **dict.fromkeys(("tools_dir", "bin_dir"), str(toolbox.bin)),
-        **dict.fromkeys(("obj_root", "binary_dir"), str(toolbox.root)),
+        **dict.fromkeys(("tools_dir", "bin_dir"), str(launchers.bin)),
+        **dict.fromkeys(("obj_root", "binary_dir"), str(launchers.root)),
         **dict.fromkeys(("lib_dir", "libs_dir"), libraries),
         **dict.fromkeys(("src_root", "source_dir"), sources),
         "_triple": platform.triple,

@@ -27,23 +27,27 @@ _REFERENCE_REPEATS = 8
 
 
 @dataclasses.dataclass(frozen=True)
-class Side:
+class PlatformPaths:
     """A platform and its folders in RUN lines. lit copies and pickles these."""
 
     platform: Platform
-    toolbox: Path
+    root: Path
     libraries: Path | None
 
     @property
     def own_paths(self) -> list[str]:
-        return [str(path) for path in (self.toolbox, self.libraries) if path]
+        return [str(path) for path in (self.root, self.libraries) if path]
+
+
+#: The name under which it was released.
+Side = PlatformPaths
 
 
 @dataclasses.dataclass
 class EndianFormat:
     inner: Any
-    side: Side
-    reference: Side | None
+    under_test: PlatformPaths
+    reference: PlatformPaths | None
     stock: bool
     digests: bool
 
@@ -67,9 +71,9 @@ class EndianFormat:
     def _run_despite_server(self, test: Any, lit_config: Any) -> Any:
         """A test whose warm server died under it runs again, cold."""
         while True:
-            deaths = set(self.side.toolbox.glob(f"*{DEATH_SUFFIX}"))
-            outcome = self._run(test, lit_config, self.side)
-            new_deaths = set(self.side.toolbox.glob(f"*{DEATH_SUFFIX}")) - deaths
+            deaths = set(self.under_test.root.glob(f"*{DEATH_SUFFIX}"))
+            outcome = self._run(test, lit_config, self.under_test)
+            new_deaths = set(self.under_test.root.glob(f"*{DEATH_SUFFIX}")) - deaths
             if not new_deaths:
                 return outcome
             for death in new_deaths:
@@ -79,20 +83,22 @@ class EndianFormat:
                     continue
                 print("mlir-endian: a warm server died; going on cold", file=sys.stderr)
 
-    def _run(self, test: Any, lit_config: Any, side: Side) -> Any:
+    def _run(self, test: Any, lit_config: Any, paths: PlatformPaths) -> Any:
         """Runs a copy of `test`, leaving out its marks that are for byte order."""
         trial = copy.copy(test)
         trial.xfails, trial.requires, trial.unsupported = list(test.xfails), [], []
-        trial.config = config = self._retarget(test.config, side)
+        trial.config = config = self._retarget(test.config, paths)
         links = self._use_plain_paths(trial)
-        if side.platform.byte_order == "big":
-            twin = _little_endian_twin(trial, side.platform)
+        if paths.platform.byte_order == "big":
+            as_little = _copy_as_little_endian(trial, paths.platform)
             # The copies share their lists of marks, which lit fills when it runs.
             for name in ("getMissingRequiredFeatures", "getUnsupportedFeatures"):
-                setattr(trial, name, _common(getattr(trial, name), getattr(twin, name)))
+                setattr(
+                    trial, name, _common(getattr(trial, name), getattr(as_little, name))
+                )
 
         records = self.reference or self.digests
-        folder = Path(tempfile.mkdtemp(dir=side.toolbox)) if records else None
+        folder = Path(tempfile.mkdtemp(dir=paths.root)) if records else None
         if folder:
             config.environment["MLIR_ENDIAN_RECORD"] = str(folder)
         result = self.inner.execute(trial, lit_config)
@@ -102,26 +108,26 @@ class EndianFormat:
             result.output = result.output.replace(link, path)
         recording: compare.Recording = {}
         if folder:
-            recording = compare.read(folder, side.own_paths, side.toolbox.parent)
+            recording = compare.read(folder, paths.own_paths, paths.root.parent)
             shutil.rmtree(folder)
         return trial, result, recording
 
-    def _retarget(self, original: Any, side: Side) -> Any:
+    def _retarget(self, original: Any, paths: PlatformPaths) -> Any:
         config = copy.copy(original)
         config.environment = dict(config.environment)
         config.substitutions = list(config.substitutions)
-        if side == self.side:
+        if paths == self.under_test:
             return config
 
         def move(text: Any) -> Any:
-            for old, new in zip(self.side.own_paths, side.own_paths):
+            for old, new in zip(self.under_test.own_paths, paths.own_paths):
                 text = text.replace(old, new) if isinstance(text, str) else text
             return text
 
         config.environment = {k: move(v) for k, v in config.environment.items()}
         config.substitutions = [(k, move(v)) for k, v in config.substitutions]
         config.available_features = features.for_platform(
-            config.available_features, side.platform
+            config.available_features, paths.platform
         )
         return config
 
@@ -131,7 +137,7 @@ class EndianFormat:
         temp = Path(lit.TestRunner.getTempPaths(test)[1] + ".tmp")
         if scratch.is_plain(source) and scratch.is_plain(temp):
             return {}
-        run_folder = self.side.toolbox.parent
+        run_folder = self.under_test.root.parent
         source_dir = scratch.plain_path(source.parent, run_folder)
         temp_dir = scratch.plain_path(temp.parent, run_folder)
         paths = {
@@ -155,11 +161,11 @@ class EndianFormat:
         test.xfails, test.requires = trial.xfails, trial.requires
         test.unsupported = trial.unsupported
         ran = result.code is not lit.Test.UNSUPPORTED
-        if not ran or self.side.platform.byte_order != "big":
+        if not ran or self.under_test.platform.byte_order != "big":
             return result
-        twin = _little_endian_twin(test, self.side.platform)
+        as_little = _copy_as_little_endian(test, self.under_test.platform)
         excused = test.getMissingRequiredFeatures() or test.getUnsupportedFeatures()
-        if result.code is lit.Test.PASS and not twin.isExpectedToFail():
+        if result.code is lit.Test.PASS and not as_little.isExpectedToFail():
             if (excused or test.isExpectedToFail()) and not self.stock:
                 result.code = REPAIRED
         elif excused:
@@ -179,7 +185,7 @@ class EndianFormat:
         ):
             hint = "name a platform that has it with --reference"
             return lit.Test.Result(lit.Test.UNRESOLVED, f"{lack[1]}; {hint}\n")
-        names = (self.reference.platform.name, self.side.platform.name)
+        names = (self.reference.platform.name, self.under_test.platform.name)
         differing = compare.differing_commands(ours, theirs)
         same_verdict = passed == (not verdict.code.isFailure)
         if same_verdict and not differing:
@@ -205,10 +211,10 @@ def _common(first: Any, second: Any) -> Any:
     return lambda: [mark for mark in first() if mark in second()]
 
 
-def _little_endian_twin(test: Any, platform: Platform) -> Any:
-    twin = copy.copy(test)
-    twin.config = copy.copy(test.config)
-    twin.config.available_features = features.as_if_little_endian(
+def _copy_as_little_endian(test: Any, platform: Platform) -> Any:
+    as_little = copy.copy(test)
+    as_little.config = copy.copy(test.config)
+    as_little.config.available_features = features.as_if_little_endian(
         test.config.available_features, platform
     )
-    return twin
+    return as_little

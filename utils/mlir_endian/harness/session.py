@@ -12,7 +12,7 @@ from .. import platforms, tools
 from ..errors import UserError
 from ..platforms import Platform
 from . import launchers, scratch
-from .toolbox import Toolbox
+from .launcher_folder import LauncherFolder
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,32 +54,38 @@ def prove_plugin_loads(platform: Platform, launcher: list[str] | None = None) ->
     raise UserError(f"{platform.plugin} did not load on '{platform.name}': {reason}")
 
 
-def _open_toolbox(platform: Platform, settings: Settings) -> Toolbox:
-    toolbox = Toolbox(
+def _open_launcher_folder(platform: Platform, settings: Settings) -> LauncherFolder:
+    folder = LauncherFolder(
         platform,
         stock=settings.stock,
         warm=bool(platform.emulator) and not settings.cold,
         record=settings.reference is not None or settings.digests,
     )
     # A platform may have only tools that link the static library.
-    if "mlir-opt" in toolbox.files or not toolbox.files:
+    if "mlir-opt" in folder.files or not folder.files:
         command = tools.command(platform, "mlir-opt", stock=settings.stock)
         if command.flags:
-            prove_plugin_loads(platform, [str(launchers.file(toolbox.bin, "mlir-opt"))])
-    return toolbox
+            prove_plugin_loads(platform, [str(launchers.file(folder.bin, "mlir-opt"))])
+    return folder
 
 
 @functools.cache
-def open_toolboxes(settings: Settings) -> tuple[Toolbox, Toolbox | None]:
+def open_launcher_folders(
+    settings: Settings,
+) -> tuple[LauncherFolder, LauncherFolder | None]:
     """The tools of the platform under test, and of the reference if there is one."""
     platform = platforms.load(settings.platform)
     platform = dataclasses.replace(
         platform, tool_dirs=settings.tool_dirs + platform.tool_dirs
     )
-    toolbox = _open_toolbox(platform, settings)
+    under_test = _open_launcher_folder(platform, settings)
     if not settings.reference:
-        return toolbox, None
-    reference = _open_toolbox(platforms.load(settings.reference), settings)
-    for file in filter(None, toolbox.files.values()):
+        return under_test, None
+    reference = _open_launcher_folder(platforms.load(settings.reference), settings)
+    for file in filter(None, under_test.files.values()):
         reference.adopt(file)
-    return toolbox, reference
+    return under_test, reference
+
+
+#: The name under which it was released.
+open_toolboxes = open_launcher_folders

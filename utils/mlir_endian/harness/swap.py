@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from . import scratch
-from .toolbox import Toolbox
+from .launcher_folder import LauncherFolder
 
 
 def _files_in(text: str) -> set[Path]:
@@ -22,9 +22,11 @@ def _files_in(text: str) -> set[Path]:
     return {Path(w) for w in words if os.path.isabs(w) and os.path.isfile(w)}
 
 
-def swap_tools(config: Any, toolboxes: list[Toolbox], tool_dirs: Sequence[str]) -> None:
+def swap_tools(
+    config: Any, folders: list[LauncherFolder], tool_dirs: Sequence[str]
+) -> None:
     """Points the config's substitutions and PATH at the platform's files."""
-    libraries = toolboxes[0].libraries
+    libraries = folders[0].libraries
 
     def stand_in(file: Path) -> Path | None:
         if scratch.root() in file.parents:
@@ -34,9 +36,9 @@ def swap_tools(config: Any, toolboxes: list[Toolbox], tool_dirs: Sequence[str]) 
             return library if library and library.is_file() else None
         if not os.access(file, os.X_OK):
             return None
-        for reference in toolboxes[1:]:
+        for reference in folders[1:]:
             reference.adopt(file)
-        return toolboxes[0].adopt(file)
+        return folders[0].adopt(file)
 
     def is_tool_folder(text: str) -> bool:
         folder = Path(text)
@@ -48,9 +50,9 @@ def swap_tools(config: Any, toolboxes: list[Toolbox], tool_dirs: Sequence[str]) 
         if not isinstance(text, str):
             return text
         if is_tool_folder(text):
-            for toolbox in toolboxes:
-                toolbox.adopt_folder(Path(text))
-            return str(toolboxes[0].bin) + "/" * text.endswith("/")
+            for each in folders:
+                each.adopt_folder(Path(text))
+            return str(folders[0].bin) + "/" * text.endswith("/")
         for file in sorted(_files_in(text), reverse=True):
             if new := stand_in(file):
                 text = text.replace(shlex.quote(str(file)), str(new))
@@ -73,7 +75,7 @@ def swap_tools(config: Any, toolboxes: list[Toolbox], tool_dirs: Sequence[str]) 
         for file in (f for pattern in patterns for f in Path(entry).glob(pattern)):
             if file.is_file():
                 stand_in(file.absolute())
-    launchers = str(toolboxes[0].bin)
+    launchers = str(folders[0].bin)
     config.environment["PATH"] = os.pathsep.join(
         [launchers, *(entry for entry in path if entry != launchers)]
     )

@@ -1,4 +1,4 @@
-"""Starts the fork servers of utils/warm, which spare each command its start-up."""
+"""Starts the fork servers of tools/warm, which spare each command its start-up."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def _read_at_start(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 class WarmServers:
-    """The servers of one toolbox, for each command and each start-up environment.
+    """One platform's servers, for each command and each start-up environment.
 
     Each starts when a first client calls.
     """
