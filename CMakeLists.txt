@@ -29,7 +29,9 @@ find_path(ENDIAN_HOST_LLVM_TOOLS_DIR mlir-tblgen REQUIRED
 include(utils/cmake/AddEndian.cmake)
 
 add_subdirectory(plugin)
+add_subdirectory(tools)
 add_subdirectory(utils)
+add_subdirectory(benchmark)
 if(ENDIAN_INCLUDE_TESTS)
   add_subdirectory(test)
 endif()

@@ -1,45 +1,6 @@
-add_subdirectory(Codec)
-add_subdirectory(Dialect)
-add_subdirectory(Formats)
-add_subdirectory(Transforms)
-add_subdirectory(Hooks)
-
-endian_add_objects(EndianRegister Register.cpp)
-
-set(core_objects EndianCodec EndianHooks EndianRegister)
-list(APPEND core_objects EndianDialect EndianTransforms)
-list(APPEND core_objects EndianSniff)
-
-# What the plugin opens once it knows that the host's LLVM is the right one.
-endian_add_hosted_library(EndianCore PluginCore.cpp)
-target_link_libraries(EndianCore PRIVATE ${core_objects} ${CMAKE_DL_LIBS})
-
-# Apart from the core, which has to load into tools that lack these dialects.
-endian_add_hosted_library(EndianLowering)
-target_link_libraries(EndianLowering PRIVATE EndianLoweringPasses EndianCore)
-
-endian_add_hosted_library(EndianPlugin Plugin.cpp Loader.cpp)
-target_compile_definitions(EndianPlugin PRIVATE
-  ENDIAN_VERSION="${PROJECT_VERSION}"
-  LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING=1)
-target_link_libraries(EndianPlugin PRIVATE ${CMAKE_DL_LIBS})
-target_link_options(EndianPlugin PRIVATE "LINKER:-z,defs")
-add_dependencies(EndianPlugin EndianCore EndianFormats EndianLowering)
-
-# The same code for tools that link it.
-add_library(MLIREndian STATIC)
-add_library(MLIREndian::MLIREndian ALIAS MLIREndian)
-foreach(objects IN LISTS core_objects)
-  target_sources(MLIREndian PRIVATE $<TARGET_OBJECTS:${objects}>)
+# From the bottom up. A target can include only the folders that it links.
+add_subdirectory(include/mlir-endian/Dialect)
+foreach(folder Support Dialect Formats Transforms Carriers Host Loader)
+  endian_add_layer(${folder})
+  add_subdirectory(${folder})
 endforeach()
-target_include_directories(MLIREndian INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-  "$<INSTALL_INTERFACE:include>")
-target_link_libraries(MLIREndian INTERFACE
-  MLIRAsmParser MLIRBytecodeReader MLIRIR MLIRParser MLIRPass ${CMAKE_DL_LIBS})
-
-add_library(MLIREndianLowering STATIC $<TARGET_OBJECTS:EndianLoweringPasses>)
-add_library(MLIREndian::MLIREndianLowering ALIAS MLIREndianLowering)
-target_link_libraries(MLIREndianLowering INTERFACE MLIREndian
-  MLIRArithDialect MLIRComplexDialect MLIRLLVMDialect MLIRTensorDialect
-  MLIRVectorDialect)

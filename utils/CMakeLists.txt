@@ -4,8 +4,3 @@ include(cmake/MLIREndianLit.cmake)
 set_property(GLOBAL PROPERTY MLIR_ENDIAN_PLATFORM "${PROJECT_BINARY_DIR}")
 set_property(GLOBAL PROPERTY MLIR_ENDIAN_COMMAND
   "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/mlir-endian")
-
-add_subdirectory(warm)
-add_subdirectory(relinked)
-add_subdirectory(endian-translate)
-add_subdirectory(bench)

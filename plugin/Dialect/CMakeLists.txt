@@ -1,10 +1,3 @@
-endian_tablegen(EndianDialect.h.inc EndianDialect.td -gen-dialect-decls)
-endian_tablegen(EndianDialect.cpp.inc EndianDialect.td -gen-dialect-defs)
-endian_tablegen(EndianAttrs.h.inc EndianAttrs.td
-  -gen-attrdef-decls -attrdefs-dialect=endian)
-endian_tablegen(EndianAttrs.cpp.inc EndianAttrs.td
-  -gen-attrdef-defs -attrdefs-dialect=endian)
-
 endian_add_objects(EndianDialect
   DenseAttrSyntax.cpp
   DenseAttrValues.cpp
@@ -15,3 +8,4 @@ endian_add_objects(EndianDialect
   PortableBytes.cpp
   TensorProtoAttr.cpp
 )
+target_link_libraries(EndianDialect PRIVATE Endian::Dialect Endian::Support)

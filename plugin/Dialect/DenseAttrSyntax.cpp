@@ -4,10 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Codec/ElementLayout.h"
-#include "Codec/Hex.h"
-#include "Codec/Swap.h"
-#include "Dialect/EndianAttrs.h"
+#include "Dialect/PortableBytes.h"
+#include "Support/ElementLayout.h"
+#include "Support/Hex.h"
+#include "Support/Swap.h"
+#include "mlir-endian/Dialect/EndianAttrs.h"
 
 #include "mlir/IR/OpImplementation.h"
 #include "llvm/ADT/StringExtras.h"

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Codec/ElementLayout.h"
-#include "Dialect/EndianAttrs.h"
+#include "Support/ElementLayout.h"
+#include "mlir-endian/Dialect/EndianAttrs.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/Sequence.h"

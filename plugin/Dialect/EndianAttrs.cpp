@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/EndianAttrs.h"
+#include "mlir-endian/Dialect/EndianAttrs.h"
+#include "Dialect/PortableBytes.h"
 
-#include "Dialect/EndianDialect.h"
+#include "mlir-endian/Dialect/EndianDialect.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -42,12 +43,12 @@ struct mlir::endian::detail::DenseAttrStorage : AttributeStorage {
 };
 
 #define GET_ATTRDEF_CLASSES
-#include "Dialect/EndianAttrs.cpp.inc"
+#include "mlir-endian/Dialect/EndianAttrs.cpp.inc"
 
 void EndianDialect::registerAttributes() {
   addAttributes<
 #define GET_ATTRDEF_LIST
-#include "Dialect/EndianAttrs.cpp.inc"
+#include "mlir-endian/Dialect/EndianAttrs.cpp.inc"
       >();
 }
 

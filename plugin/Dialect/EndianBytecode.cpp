@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/EndianAttrs.h"
-#include "Dialect/EndianDialect.h"
+#include "Dialect/PortableBytes.h"
+#include "mlir-endian/Dialect/EndianAttrs.h"
+#include "mlir-endian/Dialect/EndianDialect.h"
 
 #include "mlir/Bytecode/BytecodeImplementation.h"
 

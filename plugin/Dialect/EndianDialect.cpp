@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/EndianDialect.h"
+#include "mlir-endian/Dialect/EndianDialect.h"
 
-#include "Dialect/EndianDialect.cpp.inc"
+#include "mlir-endian/Dialect/EndianDialect.cpp.inc"
 
 void mlir::endian::EndianDialect::initialize() {
   registerAttributes();

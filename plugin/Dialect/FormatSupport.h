@@ -12,7 +12,8 @@
 #ifndef ENDIAN_DIALECT_FORMATSUPPORT_H
 #define ENDIAN_DIALECT_FORMATSUPPORT_H
 
-#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir-endian/Dialect/TensorValue.h"
+
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -38,22 +39,6 @@ struct ReadOptions {
   unsigned expansionLimitMiB = 256;
   /// The bytes that lie before the input, in memory, and count for its lines.
   size_t chunkOffset = 0;
-};
-
-enum class ProtoEncoding { Text, Binary };
-
-/// What a TensorProto says. `values` is null for a variant or a resource.
-struct TensorValue {
-  DenseElementsAttr values;
-  /// A number of TensorFlow's `DataType`, which tells `qint8` from `int8`.
-  int dtype;
-
-  bool operator==(const TensorValue &other) const {
-    return values == other.values && dtype == other.dtype;
-  }
-  friend llvm::hash_code hash_value(const TensorValue &tensor) {
-    return llvm::hash_combine(tensor.values, tensor.dtype);
-  }
 };
 
 class FormatSupport {

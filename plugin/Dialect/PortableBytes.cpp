@@ -6,8 +6,8 @@
 
 #include "Dialect/PortableBytes.h"
 
-#include "Codec/ElementLayout.h"
-#include "Codec/Swap.h"
+#include "Support/ElementLayout.h"
+#include "Support/Swap.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Diagnostics.h"

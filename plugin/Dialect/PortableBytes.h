@@ -13,13 +13,9 @@
 #ifndef ENDIAN_DIALECT_PORTABLEBYTES_H
 #define ENDIAN_DIALECT_PORTABLEBYTES_H
 
-#include "mlir/IR/BuiltinAttributes.h"
-#include "mlir/IR/BuiltinTypeInterfaces.h"
+#include "mlir-endian/Dialect/EndianAttrs.h"
 
 namespace mlir::endian {
-
-using Bytes = SmallVector<char, 0>;
-using EmitErrorFn = function_ref<InFlightDiagnostic()>;
 
 /// Checks that `type` is a static shape of integers, indices, floats or complex
 /// numbers. The other functions here require that.

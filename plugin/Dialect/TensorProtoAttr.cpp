@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/EndianAttrs.h"
+#include "Dialect/FormatSupport.h"
+#include "mlir-endian/Dialect/EndianAttrs.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/OpImplementation.h"

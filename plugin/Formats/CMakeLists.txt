@@ -4,18 +4,18 @@ find_path(ENDIAN_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_program(ENDIAN_FLATC flatc REQUIRED)
 
 set(schema_sources)
-foreach(schema Graph SavedModel)
+foreach(schema TensorFlow/Graph TensorFlow/SavedModel)
   add_custom_command(OUTPUT ${schema}.pb.cc ${schema}.pb.h
     COMMAND "${Protobuf_PROTOC_EXECUTABLE}" "-I${PROJECT_SOURCE_DIR}/plugin"
       "--cpp_out=${PROJECT_BINARY_DIR}/plugin" Formats/${schema}.proto
-    DEPENDS Graph.proto ${schema}.proto
+    DEPENDS TensorFlow/Graph.proto ${schema}.proto
     VERBATIM)
   list(APPEND schema_sources ${schema}.pb.cc ${schema}.pb.h)
 endforeach()
 add_custom_command(OUTPUT TFLite_generated.h TFLite_bfbs_generated.h
   COMMAND "${ENDIAN_FLATC}" --cpp --scoped-enums --bfbs-gen-embed --no-warnings
-    "${CMAKE_CURRENT_SOURCE_DIR}/TFLite.fbs"
-  DEPENDS TFLite.fbs
+    "${CMAKE_CURRENT_SOURCE_DIR}/TFLite/TFLite.fbs"
+  DEPENDS TFLite/TFLite.fbs
   VERBATIM)
 list(APPEND schema_sources TFLite_generated.h TFLite_bfbs_generated.h)
 set_source_files_properties(${schema_sources} PROPERTIES COMPILE_OPTIONS -w)
@@ -24,24 +24,24 @@ set_source_files_properties(${schema_sources} PROPERTIES COMPILE_OPTIONS -w)
 endian_add_objects(EndianSniff Sniff.cpp)
 
 endian_add_objects(EndianReaders
-  AttrImporter.cpp
-  BinaryOutline.cpp
-  DataTypes.cpp
   Elements.cpp
   Formats.cpp
-  NodeImporter.cpp
-  PlainText.cpp
-  ProtoFile.cpp
-  ProtoImport.cpp
-  ProtoKind.cpp
-  ProtoParser.cpp
-  ProtoWriter.cpp
-  ResultTypes.cpp
-  TFLiteAttrs.cpp
-  TFLiteFile.cpp
-  TFLiteImport.cpp
-  Tensor.cpp
-  TextOutline.cpp
+  Protobuf/BinaryOutline.cpp
+  Protobuf/PlainText.cpp
+  Protobuf/TextOutline.cpp
+  TFLite/TFLiteAttrs.cpp
+  TFLite/TFLiteFile.cpp
+  TFLite/TFLiteImport.cpp
+  TensorFlow/AttrImporter.cpp
+  TensorFlow/DataTypes.cpp
+  TensorFlow/NodeImporter.cpp
+  TensorFlow/ProtoFile.cpp
+  TensorFlow/ProtoImport.cpp
+  TensorFlow/ProtoKind.cpp
+  TensorFlow/ProtoParser.cpp
+  TensorFlow/ProtoWriter.cpp
+  TensorFlow/ResultTypes.cpp
+  TensorFlow/Tensor.cpp
   ${schema_sources}
 )
 target_link_libraries(EndianReaders PUBLIC protobuf::libprotobuf)
@@ -63,10 +63,15 @@ target_link_libraries(MLIREndianFormats INTERFACE
 
 # What only endian-translate needs.
 endian_add_objects(EndianWriters
-  AttrExporter.cpp
-  Export.cpp
-  ProtoConvert.cpp
-  StringLiteral.cpp
-  TFLiteConvert.cpp
+  Protobuf/StringLiteral.cpp
+  TFLite/TFLiteConvert.cpp
+  TensorFlow/AttrExporter.cpp
+  TensorFlow/Export.cpp
+  TensorFlow/ProtoConvert.cpp
 )
 target_link_libraries(EndianWriters PRIVATE EndianReaders)
+
+foreach(objects Sniff Readers RegisterFormats Writers)
+  target_link_libraries(Endian${objects} PRIVATE
+    Endian::Formats Endian::Dialect Endian::Support)
+endforeach()

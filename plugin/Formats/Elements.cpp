@@ -6,8 +6,8 @@
 
 #include "Formats/Elements.h"
 
-#include "Codec/ElementLayout.h"
-#include "Codec/Swap.h"
+#include "Support/ElementLayout.h"
+#include "Support/Swap.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/MathExtras.h"

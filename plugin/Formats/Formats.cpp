@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Formats/DataTypes.h"
 #include "Formats/Import.h"
-#include "Formats/ProtoParser.h"
-#include "Formats/ProtoWriter.h"
-#include "Formats/Tensor.h"
+#include "Formats/TensorFlow/DataTypes.h"
+#include "Formats/TensorFlow/ProtoParser.h"
+#include "Formats/TensorFlow/ProtoWriter.h"
+#include "Formats/TensorFlow/Tensor.h"
 
 #include "mlir/IR/Block.h"
 #include "mlir/IR/BuiltinTypes.h"

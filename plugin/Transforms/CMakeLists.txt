@@ -13,5 +13,7 @@ endian_add_objects(EndianTransforms
   ToBuiltin.cpp
   ToTensorProto.cpp
 )
+target_link_libraries(EndianTransforms PRIVATE
+  Endian::Transforms Endian::Dialect Endian::Support)
 
 add_subdirectory(Lowering)

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Codec/Hex.h"
 #include "Dialect/FormatSupport.h"
+#include "Support/Hex.h"
 #include "Transforms/Passes.h"
 #include "Transforms/ReplaceConstants.h"
 

@@ -6,7 +6,7 @@
 
 #include "Transforms/Evaluate.h"
 
-#include "Codec/ElementLayout.h"
+#include "Support/ElementLayout.h"
 #include "Transforms/ReadConstant.h"
 
 #include "mlir/IR/Diagnostics.h"

@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/EndianAttrs.h"
-#include "Dialect/EndianDialect.h"
 #include "Transforms/Passes.h"
 #include "Transforms/ReadConstant.h"
 #include "Transforms/ReplaceConstants.h"
+#include "mlir-endian/Dialect/EndianAttrs.h"
+#include "mlir-endian/Dialect/EndianDialect.h"
 
 namespace mlir::endian {
 #define GEN_PASS_DEF_ENDIANFROMBUILTIN

@@ -6,9 +6,10 @@
 
 #include "Transforms/ReadConstant.h"
 
-#include "Codec/ElementLayout.h"
-#include "Dialect/EndianAttrs.h"
-#include "Dialect/EndianDialect.h"
+#include "Dialect/PortableBytes.h"
+#include "Support/ElementLayout.h"
+#include "mlir-endian/Dialect/EndianAttrs.h"
+#include "mlir-endian/Dialect/EndianDialect.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
 

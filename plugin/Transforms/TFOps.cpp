@@ -6,7 +6,7 @@
 
 #include "Transforms/TFOps.h"
 
-#include "Codec/ElementLayout.h"
+#include "Support/ElementLayout.h"
 
 #include "mlir/IR/TypeUtilities.h"
 

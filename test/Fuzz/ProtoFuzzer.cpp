@@ -7,9 +7,9 @@
 #include "Fuzz.h"
 
 #include "Formats/Convert.h"
-#include "Formats/Export.h"
-#include "Formats/Graph.pb.h"
-#include "Formats/PlainText.h"
+#include "Formats/Protobuf/PlainText.h"
+#include "Formats/TensorFlow/Export.h"
+#include "Formats/TensorFlow/Graph.pb.h"
 
 #include <google/protobuf/text_format.h>
 

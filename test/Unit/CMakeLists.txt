@@ -1,16 +1,18 @@
 find_package(GTest REQUIRED)
 
 endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
-  Codec/ElementLayoutTest.cpp
-  Codec/KernelsTest.cpp
-  Codec/SwapTest.cpp
+  Carriers/ResourcesTest.cpp
   Dialect/DenseAttrTest.cpp
   Dialect/FormatSupportTest.cpp
   Formats/PlainTextTest.cpp
-  Hooks/BlobTextTest.cpp
-  Hooks/InternalsTest.cpp
-  Hooks/ResourcesTest.cpp
+  Host/BlobTextTest.cpp
+  Host/InternalsTest.cpp
+  Support/ElementLayoutTest.cpp
+  Support/KernelsTest.cpp
+  Support/SwapTest.cpp
 )
 target_link_libraries(endian-unittests PRIVATE EndianReaders MLIREndian
-  MLIRBytecodeWriter GTest::gtest_main)
+  MLIRBytecodeWriter GTest::gtest_main
+  Endian::Loader Endian::Host Endian::Carriers Endian::Formats Endian::Dialect
+  Endian::Support)
 add_dependencies(endian-test-depends endian-unittests)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, str(ROOT / "utils" / "mlir-endian")]
-sys.path.insert(0, str(ROOT / "utils"))
+sys.path[:0] = [str(ROOT / "utils"), str(ROOT)]
 
 #: Stock MLIR on s390x reads [1, 0] here.
 WIDE = 'module attributes {t.a = dense<"0x010000020000"> : tensor<2xi24>} {}\n'

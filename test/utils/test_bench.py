@@ -4,7 +4,7 @@ import itertools
 
 from support import WIDE, CommandTest
 
-from bench.agreement import Outcome, find_differences, read_run
+from benchmark.agreement import Outcome, find_differences, read_run
 
 
 class AgreementTest(CommandTest):

@@ -14,12 +14,13 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # Everything that a suite needs at run time.
 add_custom_target(mlir-endian-product)
 
-# Gives `target` the project's headers and the flags that MLIR was built with.
+# Gives `target` the public headers and the flags that MLIR was built with.
 function(endian_set_flags target)
   target_include_directories(${target} PRIVATE
-    "${PROJECT_SOURCE_DIR}/plugin" "${PROJECT_SOURCE_DIR}/plugin/include")
+    "${PROJECT_SOURCE_DIR}/plugin/include")
   target_include_directories(${target} SYSTEM PRIVATE
-    "${PROJECT_BINARY_DIR}/plugin" ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+    "${PROJECT_BINARY_DIR}/include" "${PROJECT_BINARY_DIR}/plugin"
+    ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -fno-exceptions
     -ffunction-sections -fdata-sections
@@ -31,6 +32,18 @@ function(endian_set_flags target)
   target_compile_options(${target} PRIVATE
     $<IF:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>,-UNDEBUG,-DNDEBUG>)
   add_dependencies(${target} EndianIncGen)
+endfunction()
+
+# Defines Endian::<folder> for a folder of plugin/. Only a target that links it
+# can include that folder's headers, which keeps the layers apart.
+function(endian_add_layer folder)
+  set(root "${PROJECT_BINARY_DIR}/plugin/layers/${folder}")
+  file(MAKE_DIRECTORY "${root}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/plugin/${folder}" "${root}/${folder}"
+    SYMBOLIC)
+  add_library(Endian${folder}Headers INTERFACE)
+  add_library(Endian::${folder} ALIAS Endian${folder}Headers)
+  target_include_directories(Endian${folder}Headers INTERFACE "${root}")
 endfunction()
 
 # Objects that are compiled once and linked into plugins, archives and tools.
@@ -71,11 +84,13 @@ function(endian_tablegen output source)
   list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
   add_custom_command(OUTPUT ${output}
     COMMAND "${ENDIAN_HOST_LLVM_TOOLS_DIR}/mlir-tblgen" ${ARGN}
-      "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "-I${PROJECT_SOURCE_DIR}/plugin"
-      ${includes} --write-if-changed -o ${output}
+      "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
+      "-I${PROJECT_SOURCE_DIR}/plugin/include" ${includes}
+      --write-if-changed -o ${output}
     DEPENDS ${td_files}
     VERBATIM)
-  string(MAKE_C_IDENTIFIER "EndianIncGen-${output}" name)
+  get_filename_component(name "${output}" NAME)
+  string(MAKE_C_IDENTIFIER "EndianIncGen-${name}" name)
   add_custom_target(${name} DEPENDS ${output})
   add_dependencies(EndianIncGen ${name})
 endfunction()

@@ -27,7 +27,8 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/libexec" DESTINATION . OPTIONAL
   FILES_MATCHING PATTERN "*.stock")
 
 install(TARGETS ${archives} EXPORT MLIREndianTargets ARCHIVE DESTINATION lib)
-install(DIRECTORY plugin/include/ DESTINATION include)
+install(DIRECTORY plugin/include/ "${PROJECT_BINARY_DIR}/include/"
+  DESTINATION include PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/${package_dir}/"
   DESTINATION ${package_dir} PATTERN MLIREndianTargets.cmake EXCLUDE)
 install(EXPORT MLIREndianTargets NAMESPACE MLIREndian:: DESTINATION ${package_dir})
@@ -36,8 +37,8 @@ install(EXPORT MLIREndianTargets NAMESPACE MLIREndian:: DESTINATION ${package_di
 set(source_dir share/mlir-endian/src)
 install(FILES CMakeLists.txt LICENSE.txt README.md lit.cfg.py lit.site.cfg.py.in
   DESTINATION ${source_dir})
-install(DIRECTORY docs examples plugin utils DESTINATION ${source_dir}
-  USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY benchmark docs examples plugin tools utils
+  DESTINATION ${source_dir} USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(FILES "${PROJECT_BINARY_DIR}/share/mlir-endian/platform.ini"
   DESTINATION share/mlir-endian)
 

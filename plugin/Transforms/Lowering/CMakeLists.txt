@@ -6,3 +6,5 @@ endian_add_objects(EndianLoweringPasses
   LowerTF.cpp
   Register.cpp
 )
+target_link_libraries(EndianLoweringPasses PRIVATE
+  Endian::Transforms Endian::Dialect Endian::Support)

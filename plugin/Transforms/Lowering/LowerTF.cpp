@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Codec/ElementLayout.h"
+#include "Support/ElementLayout.h"
 #include "Transforms/Lowering/Passes.h"
 #include "Transforms/ReadConstant.h"
 #include "Transforms/ReplaceConstants.h"

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Formats/PlainText.h"
+#include "Formats/Protobuf/PlainText.h"
 
-#include "Formats/Graph.pb.h"
+#include "Formats/TensorFlow/Graph.pb.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "gtest/gtest.h"

@@ -1,0 +1,83 @@
+//===- TFLiteFile.h - A verified TFLite model -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_FORMATS_TFLITE_TFLITEFILE_H
+#define ENDIAN_FORMATS_TFLITE_TFLITEFILE_H
+
+#include "Formats/Elements.h"
+#include "Formats/TFLite_generated.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace mlir::endian {
+
+/// The items of a vector that may be absent.
+template <typename T>
+auto items(const flatbuffers::Vector<T> *vector) {
+  return llvm::map_range(llvm::seq<uint32_t>(0, vector ? vector->size() : 0),
+                         [vector](uint32_t i) { return vector->Get(i); });
+}
+
+template <typename T>
+uint32_t sizeOf(const flatbuffers::Vector<T> *vector) {
+  return vector ? vector->size() : 0;
+}
+
+inline StringRef getText(const flatbuffers::String *text) {
+  return text ? StringRef(text->c_str(), text->size()) : StringRef();
+}
+
+/// A flatbuffer's own numbers are little-endian whoever wrote it. Only the data
+/// of its buffers can be in another order.
+class TFLiteFile {
+public:
+  TFLiteFile(llvm::MemoryBufferRef file, const ReadOptions &options,
+             MLIRContext *context);
+
+  /// Nothing else may be called before this succeeds.
+  LogicalResult verify();
+
+  MLIRContext *getContext() const { return loc.getContext(); }
+  Location getLoc() const { return loc; }
+  StringRef getBytes() const { return bytes; }
+  const tfl::Model &getModel() const { return *tfl::GetModel(bytes.data()); }
+
+  /// Each starts an error about an object in the file.
+  InFlightDiagnostic emitError(const void *object) const;
+  InFlightDiagnostic emitError(const tfl::Tensor *tensor) const;
+
+  /// Accounts for reading `object`. Any number of tables can point to one
+  /// vector, so a small file can stand for a vast one.
+  LogicalResult charge(const void *object, uint64_t count, uint64_t size);
+
+  /// Bytes that follow the flatbuffer if `offset` is above 1, or else `inside`.
+  FailureOr<StringRef> getData(const void *owner,
+                               const flatbuffers::Vector<uint8_t> *inside,
+                               uint64_t offset, uint64_t size) const;
+  FailureOr<StringRef> getBuffer(const void *user, uint32_t index) const;
+
+  /// Resources, variants and types of later releases give opaque types.
+  Type getElementType(tfl::TensorType type) const;
+
+  /// The data of `tensor`, checked against its type and shape. It is empty if
+  /// the tensor is not a constant.
+  FailureOr<StringRef> getTensorData(const tfl::Tensor *tensor,
+                                     llvm::endianness order);
+
+private:
+  StringRef bytes;
+  Location loc;
+  ExpansionBudget budget;
+};
+
+/// Splits a string tensor's data, which is an int32 count, one more int32
+/// offsets than that, and the strings. Returns whether it is well formed.
+bool splitTFLiteStrings(StringRef data, llvm::endianness order,
+                        SmallVectorImpl<StringRef> &strings);
+
+} // namespace mlir::endian
+
+#endif // ENDIAN_FORMATS_TFLITE_TFLITEFILE_H

@@ -1,0 +1,55 @@
+//===- AttrExporter.h - MLIR attributes as messages -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_FORMATS_TENSORFLOW_ATTREXPORTER_H
+#define ENDIAN_FORMATS_TENSORFLOW_ATTREXPORTER_H
+
+#include "Formats/Protobuf/Outline.h"
+#include "Formats/TensorFlow/Graph.pb.h"
+
+namespace mlir::endian {
+
+/// The inverse of `AttrImporter`, for the attributes of one operation.
+class AttrExporter {
+public:
+  AttrExporter(Location loc, ProtoEncoding encoding)
+      : loc(loc), encoding(encoding) {}
+
+  /// Exports those of `attrs` that are the own of a node, function or call.
+  LogicalResult exportEntries(DictionaryAttr attrs,
+                              pb::RepeatedPtrField<tf::AttrEntry> &entries);
+
+  /// Sets a field for each of `attrs` that starts with `prefix`, other than
+  /// those in `except`.
+  LogicalResult exportFields(DictionaryAttr attrs, StringRef prefix,
+                             ArrayRef<StringRef> except, pb::Message &message);
+
+  LogicalResult exportMessage(Attribute attr, pb::Message &message);
+
+  /// `impliedDtype` is the `dtype` attribute beside `attr`, if there is one.
+  LogicalResult exportTensor(Attribute attr, TypeAttr impliedDtype,
+                             tf::TensorProto &tensor);
+
+private:
+  LogicalResult exportValue(Attribute attr, tf::AttrValue &value);
+  LogicalResult exportShape(Attribute attr, tf::TensorShapeProto &shape);
+  LogicalResult exportFunc(Attribute attr, tf::NameAttrList &func);
+  LogicalResult exportField(Attribute attr, pb::Message &message,
+                            const pb::FieldDescriptor *field);
+  LogicalResult exportItem(Attribute attr, pb::Message &message,
+                           const pb::FieldDescriptor *field);
+  FailureOr<int> exportEnum(Attribute attr, const pb::EnumDescriptor *type);
+  LogicalResult refuse(Attribute attr, const Twine &expected);
+
+  Location loc;
+  ProtoEncoding encoding;
+  /// The innermost attribute being exported, for diagnostics.
+  StringRef current = "value";
+};
+
+} // namespace mlir::endian
+
+#endif // ENDIAN_FORMATS_TENSORFLOW_ATTREXPORTER_H

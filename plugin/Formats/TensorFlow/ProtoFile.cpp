@@ -1,0 +1,176 @@
+//===- ProtoFile.cpp - A parsed message and its places in a file ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Formats/TensorFlow/ProtoFile.h"
+
+#include "Formats/Sniff.h"
+#include "Formats/TensorFlow/Graph.pb.h"
+#include "Formats/TensorFlow/ProtoKind.h"
+#include "Formats/TensorFlow/ProtoParser.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+
+static pb::ArenaOptions getArenaOptions() {
+  pb::ArenaOptions options;
+  options.max_block_size = 1 << 20;
+  return options;
+}
+
+ProtoFile::ProtoFile(llvm::MemoryBufferRef file, MLIRContext *context,
+                     size_t chunkOffset)
+    : origin(file.getBufferStart() - chunkOffset),
+      name(StringAttr::get(context, file.getBufferIdentifier())),
+      body(file.getBuffer()),
+      encoding(sniffForeign(file) == FileSyntax::ProtoText
+                   ? ProtoEncoding::Text
+                   : ProtoEncoding::Binary),
+      arena(getArenaOptions()), counted(origin), lineStart(origin) {
+  if (encoding == ProtoEncoding::Text)
+    body.consume_front(utf8ByteOrderMark);
+}
+
+LogicalResult ProtoFile::parse(FileKind kind) {
+  root = getPrototype(kind, encoding, body).New(&arena);
+  return parseProto(body, encoding, *root,
+                    [&](const char *position, DiagnosticSeverity severity) {
+                      return diagnose(position, severity);
+                    });
+}
+
+SmallVector<SourceField, 0> ProtoFile::findFields(StringRef message,
+                                                  const pb::Descriptor *type,
+                                                  int number) const {
+  SmallVector<SourceField, 0> fields;
+  scanFields(encoding, message, type, [&](const SourceField &field) {
+    if (field.is(number))
+      fields.push_back(field);
+    return true;
+  });
+  return fields;
+}
+
+// SourceMgr would take quadratic time on a file that is one long line.
+Location ProtoFile::getLoc(const char *position) {
+  if (!position || encoding == ProtoEncoding::Binary)
+    return FileLineColLoc::get(name, 0, 0);
+  if (position < counted) {
+    counted = lineStart = origin;
+    line = 1;
+  }
+  while (const void *end = std::memchr(counted, '\n', position - counted)) {
+    counted = lineStart = static_cast<const char *>(end) + 1;
+    ++line;
+  }
+  counted = position;
+  return FileLineColLoc::get(name, line, position - lineStart + 1);
+}
+
+/// Gives the name of a NodeDef or an OpDef, even one that did not parse.
+static std::string describe(const ProtoFile &file, StringRef noun,
+                            StringRef message) {
+  static_assert(+tf::NodeDef::kNameFieldNumber == +tf::OpDef::kNameFieldNumber);
+  auto fields = file.findFields(message, tf::NodeDef::descriptor(),
+                                tf::NodeDef::kNameFieldNumber);
+  if (fields.empty())
+    return "";
+  tf::NodeDef node;
+  (void)parseProto(
+      fields.back().whole, file.getEncoding(), node,
+      [](const char *, DiagnosticSeverity) { return InFlightDiagnostic(); });
+  return node.name().empty() ? "" : (noun + " '" + node.name() + "': ").str();
+}
+
+std::string ProtoFile::describeOwners(const char *position) const {
+  std::string owners;
+  StringRef message = body;
+  const pb::Descriptor *type = root->GetDescriptor();
+  // The deepest way to a node is through a meta graph and a function.
+  for (int depth = 0; depth < 5 && type && type != tf::NodeDef::descriptor();
+       ++depth) {
+    if (type == tf::FunctionDef::descriptor())
+      for (const SourceField &signature :
+           findFields(message, type, tf::FunctionDef::kSignatureFieldNumber))
+        owners = describe(*this, "function", signature.value);
+    scanFields(encoding, message, std::exchange(type, nullptr),
+               [&](const SourceField &field) {
+                 if (position >= field.whole.end())
+                   return true;
+                 if (position >= field.whole.begin()) {
+                   type = field.getMessageType();
+                   message = field.value;
+                 }
+                 return false;
+               });
+  }
+  if (type == tf::NodeDef::descriptor())
+    owners += describe(*this, "node", message);
+  return owners;
+}
+
+InFlightDiagnostic ProtoFile::diagnose(const char *position,
+                                       DiagnosticSeverity severity) {
+  InFlightDiagnostic diagnostic =
+      getContext()->getDiagEngine().emit(getLoc(position), severity);
+  if (!position)
+    return diagnostic;
+  if (encoding == ProtoEncoding::Binary)
+    diagnostic << "at byte " << position - body.data() << ": ";
+  // The search is linear, and there is one error but may be many warnings.
+  if (severity == DiagnosticSeverity::Error)
+    diagnostic << describeOwners(position);
+  return diagnostic;
+}
+
+/// A field, and which of its occurrences.
+using Step = std::pair<const pb::FieldDescriptor *, int>;
+
+/// Appends the steps from `message` to `target`, the last one first.
+static bool findPath(const pb::Message &message, const pb::Message &target,
+                     SmallVectorImpl<Step> &path) {
+  if (&message == &target)
+    return true;
+  const pb::Reflection *reflection = message.GetReflection();
+  std::vector<const pb::FieldDescriptor *> fields;
+  reflection->ListFields(message, &fields);
+  for (const pb::FieldDescriptor *field : fields) {
+    if (!field->message_type())
+      continue;
+    bool isRepeated = field->is_repeated();
+    int count = isRepeated ? reflection->FieldSize(message, field) : 1;
+    for (int i = 0; i < count; ++i) {
+      if (findPath(isRepeated
+                       ? reflection->GetRepeatedMessage(message, field, i)
+                       : reflection->GetMessage(message, field),
+                   target, path)) {
+        path.emplace_back(field, i);
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+const char *ProtoFile::findPosition(const pb::Message &message,
+                                    int number) const {
+  SmallVector<Step> path;
+  if (const auto *field = message.GetDescriptor()->FindFieldByNumber(number))
+    path.emplace_back(field, 0);
+  if (!findPath(*root, message, path))
+    return nullptr;
+  StringRef current = body;
+  const char *position = encoding == ProtoEncoding::Text
+                             ? skipProtoSpace(body).data()
+                             : body.data();
+  for (auto [field, index] : llvm::reverse(path)) {
+    auto found = findFields(current, field->containing_type(), field->number());
+    if (static_cast<size_t>(index) >= found.size())
+      break;
+    position = found[index].whole.data();
+    current = found[index].value;
+  }
+  return position;
+}

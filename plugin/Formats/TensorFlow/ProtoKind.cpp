@@ -1,0 +1,88 @@
+//===- ProtoKind.cpp - Tells which message a file holds -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Formats/TensorFlow/ProtoKind.h"
+
+#include "Formats/Sniff.h"
+#include "Formats/TensorFlow/SavedModel.pb.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+
+/// The schema has `bytes` for names too, and a name reads as text.
+static bool isImplausibleName(const SourceField &field) {
+  static constexpr StringLiteral names[] = {
+      "name", "op",   "input", "device",       "key", "meta_graph_version",
+      "tags", "type", "files", "function_name"};
+  return field.descriptor->type() == pb::FieldDescriptor::TYPE_BYTES &&
+         llvm::is_contained(names, field.descriptor->name()) &&
+         llvm::any_of(field.value.take_front(64),
+                      [](unsigned char c) { return c < ' '; });
+}
+
+/// Counts for and against `body` being a binary `type`. The field numbers of
+/// the four kinds overlap, so this looks some levels down.
+static int scoreBinary(StringRef body, const pb::Descriptor *type, int depth,
+                       bool isCutShort) {
+  constexpr int maxDepth = 5, maxFields = 8, misfit = -4;
+  int score = 0, numFields = 0;
+  bool stopped = false;
+  StringRef rest = scanBinaryFields(body, type, [&](const SourceField &field) {
+    if (!field.descriptor)
+      score -= 1;
+    else if (!field.isWellTyped || isImplausibleName(field) ||
+             (field.isCutShort && !isCutShort))
+      score += misfit;
+    else if (field.getMessageType() && depth < maxDepth)
+      score += 1 + scoreBinary(field.value, field.getMessageType(), depth + 1,
+                               field.isCutShort);
+    else
+      score += 1;
+    stopped = ++numFields == maxFields;
+    return !stopped;
+  });
+  return rest.empty() || stopped || isCutShort ? score : score + misfit;
+}
+
+/// No two kinds share the name of a field, so the earliest known one decides.
+static int scoreText(StringRef body, const pb::Descriptor *type) {
+  constexpr int maxFields = 64;
+  int score = maxFields;
+  bool found = false;
+  // The names are enough, and a value may be most of the file.
+  scanTextFields(body.take_front(1 << 16), type, [&](const SourceField &field) {
+    found = field.descriptor;
+    return !found && --score > 0;
+  });
+  return found ? score : 0;
+}
+
+const pb::Message &endian::getPrototype(FileKind kind, ProtoEncoding encoding,
+                                        StringRef body) {
+  // In a tie, the earlier one wins.
+  const std::pair<FileKind, const pb::Message *> candidates[] = {
+      {FileKind::GraphDef, &tf::GraphDef::default_instance()},
+      {FileKind::TensorProto, &tf::TensorProto::default_instance()},
+      {FileKind::MetaGraphDef, &tf::MetaGraphDef::default_instance()},
+      {FileKind::SavedModel, &tf::SavedModel::default_instance()}};
+  if (encoding == ProtoEncoding::Text)
+    body = skipProtoSpace(body);
+  const pb::Message *best = nullptr;
+  int bestScore = 0;
+  for (auto [candidateKind, message] : candidates) {
+    if (kind == candidateKind)
+      return *message;
+    const pb::Descriptor *type = message->GetDescriptor();
+    int score = encoding == ProtoEncoding::Text
+                    ? scoreText(body, type)
+                    : scoreBinary(body, type, /*depth=*/0, /*isCutShort=*/true);
+    if (!best || score > bestScore)
+      std::tie(best, bestScore) = std::pair(message, score);
+  }
+  return *best;
+}

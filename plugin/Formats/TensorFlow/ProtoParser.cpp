@@ -1,0 +1,232 @@
+//===- ProtoParser.cpp - Runs libprotobuf's parsers, with positions -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A good file is read by libprotobuf alone. Only when that fails is the outline
+// searched for the cause.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Formats/TensorFlow/ProtoParser.h"
+
+#include "Formats/Protobuf/PlainText.h"
+#include "Formats/TensorFlow/Graph.pb.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/ConvertUTF.h"
+
+#include <google/protobuf/io/tokenizer.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/text_format.h>
+
+using namespace mlir;
+using namespace mlir::endian;
+
+static constexpr DiagnosticSeverity error = DiagnosticSeverity::Error;
+
+namespace {
+/// Keeps the first error, since the others tend to follow from it.
+struct FirstError : pb::io::ErrorCollector {
+  void AddError(int line, int column, const std::string &message) override {
+    if (this->message.empty())
+      std::tie(this->line, this->column, this->message) =
+          std::tie(line, column, message);
+  }
+
+  size_t getOffset(StringRef text) const {
+    size_t offset = 0;
+    for (int i = 0; i < line; ++i)
+      offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
+    // libprotobuf's columns have a tab stop at every eighth.
+    for (int i = 0; i < column && offset < text.size(); ++offset)
+      i += text[offset] == '\t' ? 8 - i % 8 : 1;
+    return offset;
+  }
+
+  /// In the style of MLIR's messages.
+  std::string getMessage() const {
+    std::string text = StringRef(message).rtrim('.').take_front(200).str();
+    if (!text.empty())
+      text.front() = llvm::toLower(text.front());
+    return text;
+  }
+
+  int line = 0, column = 0;
+  std::string message;
+};
+
+/// Finds what the schema lacks, and blanks it out in a copy of the text, which
+/// keeps every position. libprotobuf's own leniency cannot tell a typo in a
+/// tensor from a new field elsewhere.
+class UnknownFieldFilter {
+public:
+  UnknownFieldFilter(StringRef text, DiagnoseFn diagnose)
+      : text(text), diagnose(diagnose) {}
+
+  LogicalResult filter(StringRef body, const pb::Descriptor *type,
+                       bool inTensor, int depth);
+
+  /// Empty if nothing was blanked out.
+  std::string filtered;
+
+private:
+  LogicalResult filterField(const SourceField &field,
+                            const pb::Descriptor *type, bool inTensor,
+                            int depth);
+  void skip(const SourceField &field, const Twine &what);
+
+  StringRef text;
+  DiagnoseFn diagnose;
+  llvm::StringSet<> reported;
+};
+} // namespace
+
+LogicalResult UnknownFieldFilter::filter(StringRef body,
+                                         const pb::Descriptor *type,
+                                         bool inTensor, int depth) {
+  inTensor |= type == tf::TensorProto::descriptor();
+  LogicalResult result = success();
+  if (depth < maxNesting)
+    scanTextFields(body, type, [&](const SourceField &field) {
+      return succeeded(result = filterField(field, type, inTensor, depth));
+    });
+  return result;
+}
+
+LogicalResult UnknownFieldFilter::filterField(const SourceField &field,
+                                              const pb::Descriptor *type,
+                                              bool inTensor, int depth) {
+  if (const pb::Descriptor *nested = field.getMessageType())
+    return filter(field.value, nested, inTensor, depth + 1);
+
+  if (!field.descriptor) {
+    std::string what =
+        ("unknown field '" + field.label + "' in " + type->name()).str();
+    if (inTensor)
+      return diagnose(field.label.data(), error)
+             << what << "; skipping it could change the tensor's values";
+    // Blanking out an unclosed field would hide that the file is cut short.
+    if (field.isCutShort)
+      return diagnose(field.label.data(), error)
+             << what << " has no closing bracket";
+    skip(field, what);
+    return success();
+  }
+
+  const pb::EnumDescriptor *names = field.descriptor->enum_type();
+  if (!names || !field.isWellTyped || !llvm::isAlpha(field.value.front()) ||
+      names->FindValueByName(field.value.str()))
+    return success();
+  if (names == tf::DataType_descriptor())
+    return diagnose(field.value.data(), error)
+           << "unknown dtype '" << field.value
+           << "'; expected a name such as DT_FLOAT";
+  skip(field, "unknown " + names->name() + " '" + field.value + "'");
+  return success();
+}
+
+void UnknownFieldFilter::skip(const SourceField &field, const Twine &what) {
+  if (reported.insert(what.str()).second)
+    diagnose(field.label.data(), DiagnosticSeverity::Warning)
+        << what << " is skipped";
+  if (filtered.empty())
+    filtered = text.str();
+  for (char &c : MutableArrayRef(&filtered[field.whole.data() - text.data()],
+                                 field.whole.size()))
+    if (c != '\n')
+      c = ' ';
+}
+
+static bool tryParseText(StringRef text, pb::Message &message,
+                         FirstError &firstError) {
+  message.Clear();
+  if (tryParsePlainText(text, message))
+    return true;
+  pb::TextFormat::Parser parser;
+  parser.RecordErrorsTo(&firstError);
+  parser.SetRecursionLimit(maxNesting);
+  pb::io::ArrayInputStream stream(text.data(), text.size());
+  return parser.Parse(&stream, &message);
+}
+
+static LogicalResult parseText(StringRef text, pb::Message &message,
+                               DiagnoseFn diagnose) {
+  if (llvm::hasUTF16ByteOrderMark(ArrayRef(text.data(), text.size())))
+    return diagnose(nullptr, error) << "the file is UTF-16; save it as UTF-8";
+  // libprotobuf would take the rest of such a file for a part of the comment.
+  const char *endless = nullptr;
+  if (!text.contains('\n') && text.contains('\r'))
+    scanTextTokens(text, [&](StringRef token) {
+      if (token.starts_with("#") && token.contains('\r'))
+        endless = token.data();
+    });
+  if (endless)
+    return diagnose(endless, error) << "a lone CR does not end this comment; "
+                                       "save the file with LF or CRLF";
+  FirstError firstError;
+  if (tryParseText(text, message, firstError))
+    return success();
+
+  UnknownFieldFilter unknown(text, diagnose);
+  StringRef parsed = text;
+  // After any other error the outline may be wrong, and would mislead.
+  if (StringRef(firstError.message).contains("has no field named") ||
+      StringRef(firstError.message).starts_with("Unknown enumeration") ||
+      StringRef(firstError.message).starts_with("Extension") ||
+      text.substr(firstError.getOffset(text)).starts_with("/")) {
+    if (failed(unknown.filter(text, message.GetDescriptor(),
+                              /*inTensor=*/false, /*depth=*/0)))
+      return failure();
+  }
+  if (!unknown.filtered.empty()) {
+    parsed = unknown.filtered;
+    firstError.message.clear();
+    if (tryParseText(parsed, message, firstError))
+      return success();
+  }
+  size_t offset = firstError.getOffset(parsed);
+  if (offset == text.size())
+    return diagnose(text.end(), error)
+           << "the file ends in the middle of a message";
+  return diagnose(text.data() + offset, error) << firstError.getMessage();
+}
+
+/// Reports the innermost place at which `body` is malformed, if it finds one.
+static LogicalResult checkBinary(StringRef body, const pb::Descriptor *type,
+                                 int depth, DiagnoseFn diagnose) {
+  if (depth > maxNesting)
+    return diagnose(body.data(), error)
+           << "messages are nested more than " << maxNesting << " deep";
+  LogicalResult result = success();
+  StringRef rest = scanBinaryFields(body, type, [&](const SourceField &field) {
+    if (field.isCutShort)
+      result = diagnose(field.whole.data(), error)
+               << "this field of " << type->name() << " is cut short after "
+               << field.value.size() << " bytes";
+    else if (const pb::Descriptor *nested = field.getMessageType())
+      result = checkBinary(field.value, nested, depth + 1, diagnose);
+    return succeeded(result);
+  });
+  if (failed(result) || rest.empty())
+    return result;
+  return diagnose(rest.data(), error) << "expected a field of " << type->name();
+}
+
+LogicalResult endian::parseProto(StringRef body, ProtoEncoding encoding,
+                                 pb::Message &message, DiagnoseFn diagnose) {
+  if (body.size() > INT_MAX)
+    return diagnose(nullptr, error)
+           << "the file has " << body.size()
+           << " bytes, but a protocol buffer must be under 2 GiB";
+  if (encoding == ProtoEncoding::Text)
+    return parseText(body, message, diagnose);
+  if (message.ParseFromArray(body.data(), body.size()))
+    return success();
+  const pb::Descriptor *type = message.GetDescriptor();
+  if (failed(checkBinary(body, type, /*depth=*/0, diagnose)))
+    return failure();
+  return diagnose(body.data(), error) << "malformed binary " << type->name();
+}

@@ -1,0 +1,43 @@
+endian_add_objects(EndianRegister Hooks.cpp Input.cpp Register.cpp)
+set(layers Endian::Loader Endian::Host Endian::Carriers Endian::Transforms
+  Endian::Formats Endian::Dialect Endian::Support)
+target_link_libraries(EndianRegister PRIVATE ${layers})
+
+set(core_objects EndianRegister EndianHost EndianCarriers EndianTransforms
+  EndianSniff EndianDialect EndianSupport EndianCodec)
+
+# What the plugin opens once it knows that the host's LLVM is the right one.
+endian_add_hosted_library(EndianCore PluginCore.cpp)
+target_link_libraries(EndianCore PRIVATE
+  ${core_objects} ${layers} ${CMAKE_DL_LIBS})
+
+# Apart from the core, which has to load into tools that lack these dialects.
+endian_add_hosted_library(EndianLowering)
+target_link_libraries(EndianLowering PRIVATE EndianLoweringPasses EndianCore)
+
+endian_add_hosted_library(EndianPlugin Plugin.cpp Loader.cpp)
+target_compile_definitions(EndianPlugin PRIVATE
+  ENDIAN_VERSION="${PROJECT_VERSION}"
+  LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING=1)
+target_link_libraries(EndianPlugin PRIVATE Endian::Loader ${CMAKE_DL_LIBS})
+target_link_options(EndianPlugin PRIVATE "LINKER:-z,defs")
+add_dependencies(EndianPlugin EndianCore EndianFormats EndianLowering)
+
+# The same code for tools that link it.
+add_library(MLIREndian STATIC)
+add_library(MLIREndian::MLIREndian ALIAS MLIREndian)
+foreach(objects IN LISTS core_objects)
+  target_sources(MLIREndian PRIVATE $<TARGET_OBJECTS:${objects}>)
+endforeach()
+target_include_directories(MLIREndian INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugin/include>"
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
+  "$<INSTALL_INTERFACE:include>")
+target_link_libraries(MLIREndian INTERFACE
+  MLIRAsmParser MLIRBytecodeReader MLIRIR MLIRParser MLIRPass ${CMAKE_DL_LIBS})
+
+add_library(MLIREndianLowering STATIC $<TARGET_OBJECTS:EndianLoweringPasses>)
+add_library(MLIREndian::MLIREndianLowering ALIAS MLIREndianLowering)
+target_link_libraries(MLIREndianLowering INTERFACE MLIREndian
+  MLIRArithDialect MLIRComplexDialect MLIRLLVMDialect MLIRTensorDialect
+  MLIRVectorDialect)

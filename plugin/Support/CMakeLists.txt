@@ -1,0 +1,18 @@
+endian_add_objects(EndianCodec
+  ElementLayout.cpp
+  Hex.cpp
+  Kernels.cpp
+  KernelsAVX2.cpp
+  KernelsSystemZ.cpp
+  Swap.cpp
+)
+target_link_libraries(EndianCodec PRIVATE Endian::Support)
+
+endian_add_objects(EndianSupport Walk.cpp)
+target_link_libraries(EndianSupport PRIVATE Endian::Support)
+
+# Only this file may use the vector facility; Kernels.cpp checks for it.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "s390x")
+  set_source_files_properties(KernelsSystemZ.cpp PROPERTIES
+    COMPILE_OPTIONS "-march=z13;-mzvector")
+endif()

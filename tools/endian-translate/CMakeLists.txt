@@ -1,0 +1,4 @@
+endian_add_executable(endian-translate Translations.cpp endian-translate.cpp)
+target_link_libraries(endian-translate PRIVATE
+  EndianWriters MLIREndianFormats MLIRTranslateLib
+  Endian::Loader Endian::Transforms Endian::Formats Endian::Dialect)

@@ -1,3 +1,0 @@
-endian_add_executable(endian-translate Translations.cpp endian-translate.cpp)
-target_link_libraries(endian-translate PRIVATE
-  EndianWriters MLIREndianFormats MLIRTranslateLib)
