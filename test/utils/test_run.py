@@ -43,9 +43,46 @@ class RunTest(CommandTest):
         tools = platforms.load("s390x").tool_dirs[0]
         s390x = ("run", "--platform", "s390x")
         self.assert_one_line("cannot load the plugin", *s390x, "mlir-minimal-opt")
-        other = self.folder / "mlir-translate"
-        shutil.copy(tools / "mlir-cat", other)
-        self.assert_one_line("no repaired copy", *s390x, other)
+        for name in ("mlir-translate", "mlir-opt", "foo-compile"):
+            shutil.copy(tools / "mlir-cat", self.folder / name)
+            self.assert_one_line("no repaired copy", *s390x, self.folder / name)
+
+    def test_a_tool_is_repaired_whatever_its_name(self):
+        tools = platforms.load("s390x").tool_dirs[0]
+        run = ("run", "--platform", "s390x", "./foo-compile")
+        shutil.copy(tools / "mlir-opt", self.folder / "foo-compile")
+        self.assertIn("[1, 2]", self.endian(*run, input=WIDE).stdout)
+        shutil.copy(tools / "mlir-translate", self.folder / "foo-compile")
+        self.assertIn("--endian-blob-input", self.endian(*run, "--help").stdout)
+
+    def test_mlir_in_a_shared_library_counts(self):
+        libraries = platforms.load("s390x").library_dir
+        self.write("middle.c", "int middle(void) { return 0; }")
+        self.write("main.c", "int middle(void); int main() { return middle(); }")
+        (self.folder / "lib").mkdir()
+
+        def link(*arguments):
+            unchecked = "-Wl,--no-as-needed,--allow-shlib-undefined"
+            self.endian(unchecked, *arguments, command=["s390x-linux-gnu-gcc"])
+
+        middle = ("-shared", "-fPIC", "middle.c", "-o", "lib/libmiddle.so")
+        link(*middle)
+        link("main.c", "-Llib", "-lmiddle", "-Wl,-rpath,$ORIGIN/lib", "-o", "found")
+        link("main.c", "-Llib", "-lmiddle", "-o", "lost")
+        run = ("run", "--platform", "s390x")
+        self.endian(*run, "./found")
+        self.assert_one_line("libmiddle.so, which was not found", *run, "./lost")
+        self.endian(*run, "./lost", env={"LD_LIBRARY_PATH": str(self.folder / "lib")})
+        link(*middle, libraries / "libMLIR.so")
+        self.assert_one_line("contains MLIR", *run, "./found")
+
+    def test_a_plugin_that_does_not_load_stops_the_tool(self):
+        self.write("lib/EndianPlugin.so", "not a library")
+        self.write("broken.ini", "[platform]\ninherit = s390x\nendian_prefix = .\n")
+        run = ("run", "--platform=broken.ini", "mlir-opt")
+        result = self.endian(*run, input=WIDE, status=1)
+        self.assertEqual(result.stdout, "")
+        self.assertIn("Failed to load passes from", result.stderr)
 
 
 class PlatformFileTest(CommandTest):

@@ -7,15 +7,17 @@ import os
 import shutil
 from pathlib import Path
 
-from . import elf
+from . import elf, programs
 from .errors import UserError
 from .platforms import Platform
 
-#: The value of `mlirEndianLinkedMarker`, in tools that have the static library.
-_LINKED_MARKER = b"mlir-endian is linked into this tool"
+#: A tool carries on without a plugin that fails to load. This option changes
+#: nothing, but only the plugin knows it, so such a tool stops.
+_PLUGIN_PROOF = "--endian-blob-input=little"
 
-#: Upstream tools that read IR but load no plugin.
-RELINKED_TOOLS = ("mlir-translate", "mlir-cpu-runner", "mlir-runner")
+
+class MissingLibraryError(UserError):
+    """A program cannot be judged, unless another environment finds its library."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,49 +57,31 @@ def find(platform: Platform, tool: str) -> Path:
     )
 
 
-def has_static_library(program: Path) -> bool:
-    return elf.section_contains(program, ".rodata", _LINKED_MARKER)
-
-
-def _loads_plugins(program: Path) -> bool:
-    if not program.stem.endswith("-opt"):
-        return False
-    if program.stem == "mlir-opt" or elf.machine(program) is None:
-        return True
-    # A plugin needs MLIR's symbols, and the options that MlirOptMain adds.
-    return elf.section_contains(program, ".dynstr", b"_ZN4mlir11MlirOptMain")
-
-
 def handles_ir(name: str) -> bool:
     """Whether a tool's name says that it reads or writes IR."""
     return Path(name).stem.endswith(("-opt", "-translate", "-runner"))
 
 
-def contains_mlir(program: Path) -> bool:
-    """Whether a program, whatever its name, can read IR."""
-    return elf.section_contains(
-        program, ".rodata", b"builtin.module"
-    ) or elf.section_contains(program, ".dynstr", b"_ZN4mlir11MLIRContext")
-
-
-def _relinked(platform: Platform, program: Path) -> Path:
-    """The build's copy of `program`, which differs by the static library alone."""
-    copy = platform.endian_file("libexec", "mlir-endian", program.stem)
-    record = copy.with_suffix(".stock")
-    if copy.is_file() and record.is_file():
+def _find_relinked(platform: Platform, program: Path) -> Path | None:
+    """The build's copy of `program`, which differs by the repairs alone."""
+    if platform.endian_prefix is None:
+        return None
+    by_digest = {}
+    for record in platform.endian_file("libexec", "mlir-endian").glob("*.stock"):
         digest, _, path = record.read_text(encoding="utf-8").strip().partition(" ")
-        if Path(path).resolve() == program.resolve():
-            return copy
-        import hashlib
+        if (copy := record.with_suffix("")).is_file():
+            if Path(path).resolve() == program.resolve():
+                return copy
+            by_digest[digest] = copy
+    import hashlib
 
-        if hashlib.sha256(program.read_bytes()).hexdigest() == digest:
-            return copy
-    if has_static_library(program):
-        return program
-    raise UserError(
-        f"{program} loads no plugin and {platform.endian_prefix} has no repaired "
-        "copy of it; build mlir-endian against that tool's MLIR_DIR, or use --stock"
-    )
+    return by_digest.get(hashlib.sha256(program.read_bytes()).hexdigest())
+
+
+def _plugin_flags(platform: Platform, option: str) -> tuple[str, ...]:
+    if not platform.plugin.is_file():
+        raise UserError(f"{platform.plugin} is missing; build it first")
+    return f"{option}={platform.plugin}", _PLUGIN_PROOF
 
 
 def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
@@ -111,29 +95,32 @@ def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
         )
     if not emulator and not os.access(program, os.X_OK):
         raise UserError(f"{program} is not executable")
-    is_upstream = program.stem == "mlir-opt" or program.stem in RELINKED_TOOLS
+    traits = programs.examine(platform, program)
     if stock:
-        env = {} if is_upstream else {"MLIR_ENDIAN_STOCK": "1"}
+        is_stock = traits.contains_mlir and not traits.has_static_library
+        env = {} if is_stock else {"MLIR_ENDIAN_STOCK": "1"}
         return Command(emulator, program, env=env)
-    if program.suffix == ".exe":
-        # Windows has no plugins. Its tools have the static library, or nothing.
+    # Windows has no plugins. Its tools have the static library, or nothing.
+    if traits.has_static_library or program.suffix == ".exe":
         return Command(emulator, program)
-    needs_repair = platform.byte_order == "big"
-    if program.stem in RELINKED_TOOLS:
-        return Command(
-            emulator, _relinked(platform, program) if needs_repair else program
-        )
-    if not is_upstream and (
-        not handles_ir(program.name) or has_static_library(program)
-    ):
+    option = traits.plugin_option
+    if elf.machine(program) is None and program.stem.endswith("-opt"):
+        option = "--load-pass-plugin"  # A wrapper, which passes its options on.
+    if option:
+        return Command(emulator, program, _plugin_flags(platform, option))
+    if platform.byte_order != "big":
         return Command(emulator, program)
-    if _loads_plugins(program):
-        if not platform.plugin.is_file():
-            raise UserError(f"{platform.plugin} is missing; build it first")
-        return Command(emulator, program, (f"--load-pass-plugin={platform.plugin}",))
-    if needs_repair and elf.machine(program):
+    if traits.contains_mlir:
+        if copy := _find_relinked(platform, program):
+            return Command(emulator, copy)
         raise UserError(
-            f"{program} cannot load the plugin, so it could print wrong values; "
-            "link it with the MLIREndian library, or use --stock"
+            f"{program} contains MLIR, but cannot load the plugin and has no repaired "
+            "copy, so it could print wrong values; link it with the MLIREndian "
+            "library, or use --stock"
+        )
+    if traits.missing_library:
+        raise MissingLibraryError(
+            f"{program} loads {traits.missing_library}, which was not found and may "
+            "contain MLIR; put its folder in LD_LIBRARY_PATH, or use --stock"
         )
     return Command(emulator, program)

@@ -7,9 +7,10 @@ import dataclasses
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
-from .. import elf, tools
+from .. import elf, locations, programs, tools
 from ..errors import UserError
 from ..platforms import Platform
 from . import launchers, scratch
@@ -17,20 +18,21 @@ from .warm import WarmServers
 
 #: These only check or cut up text, so they run on this machine, unemulated.
 _HOST_TOOLS = ("FileCheck", "count", "not", "split-file")
-_HOST_SUFFIXES = ("-tblgen", "-ods-yaml-gen", "-pdll")
+_HOST_SUFFIXES = ("-tblgen", "-ods-yaml-gen", "-pdll", "-pdll-lsp-server", "-to-irdl")
 
+_COMMAND = locations.SOURCE_ROOT / "utils" / "mlir-endian"
 _RECORDER = Path(__file__).with_name("record.sh")
 
 
 def _list_programs(folders: list[Path]) -> dict[str, Path]:
-    programs: dict[str, Path] = {}
+    found: dict[str, Path] = {}
     for folder in folders:
         for file in folder.glob("*"):
             # Windows keeps libraries and debug files among its programs.
             if file.is_file() and (file.suffix == ".exe" or not launchers.SUFFIX):
-                programs.setdefault(file.name.removesuffix(".exe"), file)
-    programs.pop("mlir-endian", None)
-    return programs
+                found.setdefault(file.name.removesuffix(".exe"), file)
+    found.pop("mlir-endian", None)
+    return found
 
 
 def _is_script(file: Path) -> bool:
@@ -79,11 +81,14 @@ class LauncherFolder:
         if not self._has(name):
             machine = elf.machine(file)
             is_foreign = machine is not None and machine != self._machine()
-            if is_foreign and (tools.handles_ir(name) or tools.contains_mlir(file)):
+            has_mlir = programs.examine(self.platform, file).contains_mlir
+            if is_foreign and (tools.handles_ir(name) or has_mlir):
                 # Running it as it is would test the wrong platform.
                 self._add(name, None)
             elif not is_foreign and (
-                (machine and self.platform.emulator) or tools.handles_ir(name)
+                (machine and self.platform.emulator)
+                or tools.handles_ir(name)
+                or has_mlir
             ):
                 self._add(name, file)
             else:
@@ -116,6 +121,10 @@ class LauncherFolder:
         for folder, stock in ((self.bin, self.stock), (self.stock_bin, True)):
             try:
                 command = tools.command(platform, str(file or name), stock=stock)
+            except tools.MissingLibraryError:
+                # The suite's LD_LIBRARY_PATH may find it, so ask again in each test.
+                run = (str(_COMMAND), "run", f"--platform={platform.file}", str(file))
+                command = tools.Command((), Path(sys.executable), run)
             except UserError as error:
                 # Only the tests that use this tool are to fail.
                 launchers.write(folder, name, launchers.failing(str(error)))
