@@ -6,7 +6,7 @@ import random
 import struct
 from pathlib import Path
 
-_PLUGIN = Path(__file__).resolve().parents[2] / "plugin"
+_PLUGIN = Path(__file__).resolve().parents[1] / "plugin"
 _BLOCK_FLOATS = 1024
 _ESCAPES = {b: f"\\{b:03o}" for b in range(256) if not 32 <= b < 127} | {
     ord(c): "\\" + e for c, e in zip("\n\r\t\"'\\", "nrt\"'\\")
@@ -72,5 +72,5 @@ def protoc_command() -> list[str]:
         "protoc",
         f"--proto_path={_PLUGIN}",
         "--encode=mlir.endian.tf.GraphDef",
-        "Formats/Graph.proto",
+        "Formats/TensorFlow/Graph.proto",
     ]
