@@ -1,3 +1,5 @@
+find_package(Protobuf REQUIRED)
+
 # From the bottom up. A target can include only the folders that it links.
 add_subdirectory(include/mlir-endian/Dialect)
 foreach(folder Support Dialect Formats Transforms Carriers Host Loader)

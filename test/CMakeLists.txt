@@ -2,6 +2,7 @@
 add_custom_target(endian-test-depends)
 
 add_subdirectory(Fuzz)
+add_subdirectory(lib)
 add_subdirectory(Unit)
 
 # Read by lit.local.cfg.
@@ -10,6 +11,7 @@ file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/build.txt"
 
 mlir_endian_add_lit_suite(check-endian-lit "${CMAKE_CURRENT_SOURCE_DIR}"
   NAME "endian-${ENDIAN_PLATFORM_NAME}"
+  TOOL_DIRS "${CMAKE_CURRENT_BINARY_DIR}/bin"
   DEPENDS endian-test-depends)
 
 add_custom_target(check-endian-unit
@@ -17,9 +19,10 @@ add_custom_target(check-endian-unit
   USES_TERMINAL VERBATIM)
 
 # A downstream project proves the static library.
+set(MLIR_TABLEGEN_EXE "${ENDIAN_HOST_LLVM_TOOLS_DIR}/mlir-tblgen")
 add_subdirectory(../examples/foo-opt "${PROJECT_BINARY_DIR}/examples/foo-opt"
   EXCLUDE_FROM_ALL)
-add_dependencies(endian-test-depends foo-opt foo-translate)
+add_dependencies(endian-test-depends foo-compile foo-opt foo-translate)
 
 add_custom_target(check-endian)
 add_dependencies(check-endian check-endian-unit check-endian-lit check-foo)

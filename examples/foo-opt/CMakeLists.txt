@@ -1,4 +1,5 @@
-# A project with tools of its own. docs/own-tools.md builds it for s390x.
+# A project with a dialect and tools of its own. docs/own-tools.md builds it for
+# s390x.
 
 cmake_minimum_required(VERSION 3.21)
 project(foo LANGUAGES C CXX)
@@ -8,17 +9,33 @@ if(NOT TARGET MLIREndian::MLIREndian)
   find_package(MLIREndian REQUIRED CONFIG)
 endif()
 
-foreach(tool foo-opt foo-translate)
+list(APPEND CMAKE_MODULE_PATH "${MLIR_CMAKE_DIR}" "${LLVM_CMAKE_DIR}")
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+include_directories(SYSTEM
+  ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} "${PROJECT_BINARY_DIR}")
+
+set(LLVM_TARGET_DEFINITIONS Foo.td)
+mlir_tablegen(FooDialect.h.inc -gen-dialect-decls)
+mlir_tablegen(FooDialect.cpp.inc -gen-dialect-defs)
+mlir_tablegen(FooAttrs.h.inc -gen-attrdef-decls)
+mlir_tablegen(FooAttrs.cpp.inc -gen-attrdef-defs)
+add_public_tablegen_target(FooIncGen)
+
+add_library(Foo STATIC DoublePass.cpp Foo.cpp)
+add_dependencies(Foo FooIncGen)
+target_compile_features(Foo PUBLIC cxx_std_17)
+target_compile_options(Foo PUBLIC
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+  $<IF:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>,-UNDEBUG,-DNDEBUG>)
+target_link_libraries(Foo PUBLIC MLIREndian::MLIREndian)
+
+foreach(tool foo-compile foo-opt foo-translate)
   add_executable(${tool} ${tool}.cpp)
   set_target_properties(${tool} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-  target_compile_features(${tool} PRIVATE cxx_std_17)
-  target_compile_options(${tool} PRIVATE
-    $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
-    $<IF:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>,-UNDEBUG,-DNDEBUG>)
-  target_include_directories(${tool} SYSTEM PRIVATE
-    ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
-  target_link_libraries(${tool} PRIVATE MLIREndian::MLIREndian)
+  target_link_libraries(${tool} PRIVATE Foo)
 endforeach()
 target_link_libraries(foo-opt PRIVATE MLIROptLib)
 target_link_libraries(foo-translate PRIVATE MLIRTranslateLib)
@@ -27,4 +44,4 @@ mlir_endian_add_lit_suite(check-foo "${PROJECT_SOURCE_DIR}/test"
   NAME foo
   BINARY_DIR "${PROJECT_BINARY_DIR}/test"
   TOOL_DIRS "${PROJECT_BINARY_DIR}/bin"
-  DEPENDS foo-opt foo-translate)
+  DEPENDS foo-compile foo-opt foo-translate)

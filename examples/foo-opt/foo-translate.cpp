@@ -27,7 +27,7 @@ static LogicalResult exportWeights(ModuleOp module, raw_ostream &os) {
 
 int main(int argc, char **argv) {
   TranslateFromMLIRRegistration registration(
-      "export-weights", "Print the weights in decimal", exportWeights,
-      endian::registerEndian);
+      "export-weights", "Print the weights in decimal", exportWeights);
+  endian::registerEndianForTranslations();
   return failed(mlirTranslateMain(argc, argv, "foo-translate"));
 }

@@ -1,9 +1,23 @@
 endian_add_objects(EndianCarriers
+  Builtin.cpp
   Bytecode/Bytecode.cpp
-  Literals/Literals.cpp
+  Layouts.cpp
+  Literals/Refusal.cpp
+  Literals/Replacements.cpp
+  Resources/AsmInterface.cpp
   Resources/BlobTable.cpp
   Resources/BlobViews.cpp
-  Resources/Resources.cpp
+  Resources/BlobWarnings.cpp
+  Resources/Reparser.cpp
+  SPIRV/Binary.cpp
+  SPIRV/Embedded.cpp
+  TypedBytes.cpp
+  VHLO/VHLO.cpp
 )
-target_link_libraries(EndianCarriers PRIVATE
-  Endian::Loader Endian::Host Endian::Carriers Endian::Support)
+
+# Only a tool that translates needs this.
+endian_add_objects(EndianCarriersTranslations SPIRV/Translations.cpp)
+
+foreach(objects EndianCarriers EndianCarriersTranslations)
+  target_link_libraries(${objects} PRIVATE Endian::Carriers Endian::Support)
+endforeach()

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/PortableBytes.h"
+#include "mlir-endian/Carrier.h"
 #include "mlir-endian/Dialect/EndianAttrs.h"
 #include "mlir-endian/Dialect/EndianDialect.h"
 
@@ -30,6 +31,15 @@ struct EndianBytecodeInterface : BytecodeDialectInterface {
   Attribute readAttribute(DialectBytecodeReader &reader) const override;
   LogicalResult writeAttribute(Attribute attr,
                                DialectBytecodeWriter &writer) const override;
+};
+
+/// Both blobs are little-endian in memory too.
+struct EndianCarriers : CarrierInterface {
+  using CarrierInterface::CarrierInterface;
+
+  ByteLayout getBytecodeLayout(const BytecodeFields &) const override {
+    return ByteLayout::ofBytes();
+  }
 };
 } // namespace
 
@@ -89,5 +99,5 @@ EndianBytecodeInterface::writeAttribute(Attribute attr,
 }
 
 void EndianDialect::registerBytecodeInterface() {
-  addInterfaces<EndianBytecodeInterface>();
+  addInterfaces<EndianBytecodeInterface, EndianCarriers>();
 }

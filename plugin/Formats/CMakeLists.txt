@@ -1,4 +1,3 @@
-find_package(Protobuf REQUIRED)
 # Only the headers of FlatBuffers are used, and its compiler runs on this host.
 find_path(ENDIAN_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_program(ENDIAN_FLATC flatc REQUIRED)
@@ -53,14 +52,6 @@ endian_add_hosted_library(EndianFormats)
 target_link_libraries(EndianFormats PRIVATE
   EndianCodec EndianReaders EndianSniff)
 
-# The same for tools that link it.
-endian_add_objects(EndianRegisterFormats RegisterFormats.cpp)
-add_library(MLIREndianFormats STATIC
-  $<TARGET_OBJECTS:EndianReaders> $<TARGET_OBJECTS:EndianRegisterFormats>)
-add_library(MLIREndian::MLIREndianFormats ALIAS MLIREndianFormats)
-target_link_libraries(MLIREndianFormats INTERFACE
-  MLIREndian protobuf::libprotobuf)
-
 # What only endian-translate needs.
 endian_add_objects(EndianWriters
   Protobuf/StringLiteral.cpp
@@ -71,7 +62,7 @@ endian_add_objects(EndianWriters
 )
 target_link_libraries(EndianWriters PRIVATE EndianReaders)
 
-foreach(objects Sniff Readers RegisterFormats Writers)
+foreach(objects Sniff Readers Writers)
   target_link_libraries(Endian${objects} PRIVATE
     Endian::Formats Endian::Dialect Endian::Support)
 endforeach()

@@ -1,7 +1,20 @@
 endian_add_objects(EndianHost
-  BlobText.cpp
-  HostOptions.cpp
-  Internals.cpp
+  DialectInterfaces.cpp
+  PassWatch.cpp
+  PropertiesBytecode.cpp
   Redirect.cpp
+  ResourceStream.cpp
+  RootVerification.cpp
+  ToolInput.cpp
 )
-target_link_libraries(EndianHost PRIVATE Endian::Host Endian::Support)
+
+# The warm server needs this too.
+endian_add_objects(EndianHostOptions HostOptions.cpp)
+
+# Only the plugin needs the first, and only a tool that translates the second.
+endian_add_objects(EndianHostDiscovery ContextDiscovery.cpp)
+endian_add_objects(EndianHostTranslations Translations.cpp)
+
+foreach(objects Host HostOptions HostDiscovery HostTranslations)
+  target_link_libraries(Endian${objects} PRIVATE Endian::Host Endian::Support)
+endforeach()

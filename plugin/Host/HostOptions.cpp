@@ -8,25 +8,41 @@
 
 #include "llvm/Support/CommandLine.h"
 
-using namespace mlir;
+using namespace mlir::endian;
+using llvm::StringRef;
 
-bool endian::isHostOptionGiven(llvm::StringRef name) {
-  llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(name);
+static llvm::cl::Option *findOption(StringRef name) {
+  return llvm::cl::getRegisteredOptions().lookup(name);
+}
+
+static bool isGiven(StringRef name) {
+  llvm::cl::Option *option = findOption(name);
   return option && option->getNumOccurrences();
 }
 
-bool endian::hostOnlyRoundTrips() {
-  auto &options = llvm::cl::getRegisteredOptions();
-  if (!options.count("run-reproducer") || isHostOptionGiven("run-reproducer") ||
-      isHostOptionGiven("pass-pipeline") || isHostOptionGiven("p"))
-    return false;
-  // The flags of all passes share one nameless option.
-  return llvm::none_of(options, [](const auto &entry) {
-    return !entry.second->hasArgStr() && entry.second->getNumOccurrences();
-  });
-}
+bool host::hasOption(StringRef name) { return findOption(name); }
 
-bool endian::addHostOption(llvm::StringRef name, llvm::StringRef value) {
-  llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(name);
+bool host::addOption(StringRef name, StringRef value) {
+  llvm::cl::Option *option = findOption(name);
   return option && !option->addOccurrence(/*pos=*/0, name, value);
 }
+
+void host::loadAsDialectPlugin(StringRef path) {
+  addOption("load-dialect-plugin", path);
+}
+
+std::vector<std::string> host::getPassPluginOptions() {
+  std::vector<std::string> options;
+  for (const std::string &path : *static_cast<llvm::cl::list<std::string> *>(
+           findOption("load-pass-plugin")))
+    options.push_back("--load-pass-plugin=" + path);
+  return options;
+}
+
+bool host::hasOptDriver() { return hasOption("run-reproducer"); }
+
+bool host::maySkipVerifyingInput() {
+  return isGiven("mlir-very-unsafe-disable-verifier-on-parsing");
+}
+
+bool host::maySkipVerifyingPasses() { return isGiven("verify-each"); }

@@ -3,24 +3,41 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// The names of MLIR's own options here hold for MLIR 19 to 23.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef ENDIAN_HOST_HOSTOPTIONS_H
 #define ENDIAN_HOST_HOSTOPTIONS_H
 
 #include "llvm/ADT/StringRef.h"
 
-namespace mlir::endian {
+#include <string>
+#include <vector>
 
-/// Whether the host tool was given `--name`.
-bool isHostOptionGiven(llvm::StringRef name);
+namespace mlir::endian::host {
 
-/// Whether the host is an `mlir-opt` that was given no pass, and so does
-/// nothing with its input but write it out again.
-bool hostOnlyRoundTrips();
+bool hasOption(llvm::StringRef name);
 
 /// Acts as if `--name=value` had been given. Returns whether that worked.
-bool addHostOption(llvm::StringRef name, llvm::StringRef value);
+bool addOption(llvm::StringRef name, llvm::StringRef value);
 
-} // namespace mlir::endian
+/// Has the tool load `path` as a dialect plugin, if it has an option for that.
+void loadAsDialectPlugin(llvm::StringRef path);
+
+/// The options that have loaded pass plugins, which only `mlir-opt` may ask
+/// for.
+std::vector<std::string> getPassPluginOptions();
+
+/// Whether the tool has `MlirOptMain`'s options. That driver does nothing with
+/// its input but run passes and write it out again.
+bool hasOptDriver();
+
+/// Whether the tool may have been told not to verify its input, or its passes.
+bool maySkipVerifyingInput();
+bool maySkipVerifyingPasses();
+
+} // namespace mlir::endian::host
 
 #endif // ENDIAN_HOST_HOSTOPTIONS_H

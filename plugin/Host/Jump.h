@@ -16,7 +16,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace mlir::endian {
+namespace mlir::endian::host {
 
 /// Instructions to be copied to `site`. `size` is 0 on an unknown processor.
 struct Jump {
@@ -63,6 +63,6 @@ inline Jump makeJump(void *from, void *to) {
   return jump;
 }
 
-} // namespace mlir::endian
+} // namespace mlir::endian::host
 
 #endif // ENDIAN_HOST_JUMP_H

@@ -7,20 +7,56 @@
 #include "Host/Redirect.h"
 
 #include "Host/Jump.h"
+#include "Support/Environment.h"
 
 #include "llvm/Support/Memory.h"
-#include "llvm/Support/Process.h"
+
+#include <dlfcn.h>
+#include <unwind.h>
+
+#ifdef __GLIBC__
+#include <link.h>
+#endif
 
 using namespace llvm;
+using namespace mlir::endian;
 
-Error mlir::endian::redirectCode(void *original, void *replacement) {
-  if (sys::Process::GetEnv("MLIR_ENDIAN_KEEP_CODE"))
+/// Whether a function starts at `start` and has at least `size` bytes. A stub
+/// that leads to a function in another library does not count.
+static bool isFunctionOfSize(void *start, size_t size) {
+  // Unwind tables describe functions that a tool does not export. Their
+  // lookup takes a return address, which lies just past an instruction.
+  if (void *function =
+          _Unwind_FindEnclosingFunction(static_cast<char *>(start) + size))
+    return function == start;
+#ifdef __GLIBC__
+  Dl_info info;
+  void *entry = nullptr;
+  if (dladdr1(start, &info, &entry, RTLD_DL_SYMENT) && entry) {
+    auto *symbol = static_cast<const ElfW(Sym) *>(entry);
+    return info.dli_saddr == start && symbol->st_shndx != SHN_UNDEF &&
+           symbol->st_size >= size;
+  }
+#endif
+  return false;
+}
+
+bool host::isStartOfFunction(void *address) {
+  return isFunctionOfSize(address, 2);
+}
+
+Error host::redirectCode(void *original, void *replacement) {
+  if (isSwitchedOn("MLIR_ENDIAN_KEEP_CODE"))
     return createStringError(std::errc::operation_not_permitted,
                              "MLIR_ENDIAN_KEEP_CODE is set");
   Jump jump = makeJump(original, replacement);
   if (!jump.size)
     return createStringError(std::errc::not_supported,
                              "no jump is known for this processor");
+  if (!isFunctionOfSize(jump.site, jump.size))
+    return createStringError(std::errc::not_supported,
+                             "the function is not known to be long enough for "
+                             "a jump");
 
   // The pages stay executable, since they may hold code that is running.
   sys::MemoryBlock block(jump.site, jump.size);
@@ -32,4 +68,11 @@ Error mlir::endian::redirectCode(void *original, void *replacement) {
   std::memcpy(jump.site, jump.code, jump.size);
   // This also invalidates the instruction cache.
   return errorCodeToError(sys::Memory::protectMappedMemory(block, code));
+}
+
+Error host::requireProof(bool holds) {
+  if (holds)
+    return Error::success();
+  return createStringError(std::errc::not_supported,
+                           "MLIR does not call the replaced function");
 }

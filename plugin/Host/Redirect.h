@@ -17,13 +17,20 @@
 
 #include <cstring>
 
-namespace mlir::endian {
+namespace mlir::endian::host {
 
 /// Sends every later call of `original` to `replacement`; the original can no
 /// longer be called. No other thread may be running it. Fails on a processor
-/// that has no jump here, and where the system forbids changes to code. Calls
-/// that the compiler inlined are out of reach.
+/// that has no jump here, for a function that may be shorter than the jump, and
+/// where the system forbids changes to code. Calls that the compiler inlined
+/// are out of reach, so follow it with `requireProof`.
 llvm::Error redirectCode(void *original, void *replacement);
+
+/// The error for a replacement whose effect was not seen, unless it `holds`.
+llvm::Error requireProof(bool holds);
+
+/// Whether the program's own tables say that a function starts at `address`.
+bool isStartOfFunction(void *address);
 
 /// The type of `replacement` picks among the overloads of `original`.
 template <typename Fn>
@@ -42,6 +49,6 @@ llvm::Error redirect(Result (Class::*original)(Args...) const,
   return redirectCode(address, reinterpret_cast<void *>(replacement));
 }
 
-} // namespace mlir::endian
+} // namespace mlir::endian::host
 
 #endif // ENDIAN_HOST_REDIRECT_H

@@ -1,15 +1,29 @@
-endian_add_objects(EndianRegister Hooks.cpp Input.cpp Register.cpp)
 set(layers Endian::Loader Endian::Host Endian::Carriers Endian::Transforms
   Endian::Formats Endian::Dialect Endian::Support)
-target_link_libraries(EndianRegister PRIVATE ${layers})
 
-set(core_objects EndianRegister EndianHost EndianCarriers EndianTransforms
-  EndianSniff EndianDialect EndianSupport EndianCodec)
+endian_add_objects(EndianRegister
+  Attach.cpp
+  CAPI.cpp
+  Input.cpp
+  Options.cpp
+  Proofs.cpp
+  Register.cpp
+  Repairs.cpp
+)
+endian_add_objects(EndianRegisterFormats RegisterFormats.cpp)
+endian_add_objects(EndianRegisterTranslations
+  RegisterTranslations.cpp Translations.cpp)
+foreach(objects Register RegisterFormats RegisterTranslations)
+  target_link_libraries(Endian${objects} PRIVATE ${layers})
+endforeach()
+
+set(core_objects EndianRegister EndianHost EndianHostOptions EndianCarriers
+  EndianTransforms EndianSniff EndianDialect EndianSupport EndianCodec)
 
 # What the plugin opens once it knows that the host's LLVM is the right one.
 endian_add_hosted_library(EndianCore PluginCore.cpp)
 target_link_libraries(EndianCore PRIVATE
-  ${core_objects} ${layers} ${CMAKE_DL_LIBS})
+  ${core_objects} EndianHostDiscovery ${layers} ${CMAKE_DL_LIBS})
 
 # Apart from the core, which has to load into tools that lack these dialects.
 endian_add_hosted_library(EndianLowering)
@@ -26,15 +40,29 @@ add_dependencies(EndianPlugin EndianCore EndianFormats EndianLowering)
 # The same code for tools that link it.
 add_library(MLIREndian STATIC)
 add_library(MLIREndian::MLIREndian ALIAS MLIREndian)
-foreach(objects IN LISTS core_objects)
+foreach(objects IN LISTS core_objects ITEMS EndianRegisterTranslations
+    EndianHostTranslations EndianCarriersTranslations)
   target_sources(MLIREndian PRIVATE $<TARGET_OBJECTS:${objects}>)
 endforeach()
 target_include_directories(MLIREndian INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugin/include>"
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
   "$<INSTALL_INTERFACE:include>")
-target_link_libraries(MLIREndian INTERFACE
-  MLIRAsmParser MLIRBytecodeReader MLIRIR MLIRParser MLIRPass ${CMAKE_DL_LIBS})
+target_link_libraries(MLIREndian INTERFACE MLIRAsmParser MLIRBytecodeReader
+  MLIRIR MLIRParser MLIRPass MLIRTranslateLib ${CMAKE_DL_LIBS})
+
+# For a project that only declares carriers, and loads the plugin.
+add_library(MLIREndianHeaders INTERFACE)
+add_library(MLIREndian::MLIREndianHeaders ALIAS MLIREndianHeaders)
+target_include_directories(MLIREndianHeaders INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugin/include>"
+  "$<INSTALL_INTERFACE:include>")
+
+add_library(MLIREndianFormats STATIC
+  $<TARGET_OBJECTS:EndianReaders> $<TARGET_OBJECTS:EndianRegisterFormats>)
+add_library(MLIREndian::MLIREndianFormats ALIAS MLIREndianFormats)
+target_link_libraries(MLIREndianFormats INTERFACE
+  MLIREndian protobuf::libprotobuf)
 
 add_library(MLIREndianLowering STATIC $<TARGET_OBJECTS:EndianLoweringPasses>)
 add_library(MLIREndian::MLIREndianLowering ALIAS MLIREndianLowering)

@@ -3,22 +3,18 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Replaces the overload of `parseSourceFile` that takes a shared `SourceMgr`,
-// through which `mlir-opt` reads each chunk of its input in MLIR 19 and 22.
-// test/Formats fails as a whole if that stops being so.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Loader/Input.h"
 
 #include "Formats/Sniff.h"
-#include "Host/Redirect.h"
+#include "Host/ToolInput.h"
+#include "Loader/Options.h"
+#include "Loader/Repairs.h"
+#include "Support/Message.h"
 
-#include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/Parser/Parser.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/SourceMgr.h"
+
+#include <mutex>
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -42,73 +38,56 @@ struct InputOptions {
       cl::desc("Memory that a TensorFlow file may take beyond what it spells "
                "out, such as the repeated end of a short *_val list"),
       cl::init(ReadOptions().expansionLimitMiB)};
+
+  /// Why the parser does not import, or nothing if it does.
+  std::string obstacle = "it has not called registerEndianFormats";
+
+  InputOptions() {
+    // MLIR input needs no hook, so only a user who asks for a format is told.
+    kind.setCallback([this](FileKind wanted) {
+      if (wanted != FileKind::Auto && wanted != FileKind::MLIR &&
+          !obstacle.empty())
+        warn("this tool's parser cannot be made to import (" + obstacle +
+             "); use endian-translate");
+    });
+  }
 };
 } // namespace
 
-static InputOptions &getOptions() {
-  static auto *options = new InputOptions;
-  return *options;
+/// Null if another copy of mlir-endian has registered them.
+static InputOptions *getOptions() {
+  static InputOptions *options = ownsOptions() ? new InputOptions : nullptr;
+  return options;
 }
 
-void endian::registerInputOptions() { getOptions(); }
+[[maybe_unused]] static const InputOptions *registeredAtStart = getOptions();
 
 ReadOptions endian::getReadOptions() {
-  return {getOptions().kind, getOptions().expansionLimit};
+  return {getOptions()->kind, getOptions()->expansionLimit};
 }
 
-static bool isForeign(llvm::MemoryBufferRef file, FileKind kind) {
-  if (kind == FileKind::Auto)
-    return sniff(file) != FileSyntax::Other;
-  return kind != FileKind::MLIR;
-}
-
-static LogicalResult
-parseAnySourceFile(const std::shared_ptr<llvm::SourceMgr> &sourceMgr,
-                   Block *block, const ParserConfig &config,
-                   LocationAttr *sourceFileLoc) {
-  llvm::MemoryBufferRef file =
-      *sourceMgr->getMemoryBuffer(sourceMgr->getMainFileID());
+static std::optional<LogicalResult> importForeign(llvm::MemoryBufferRef file,
+                                                  size_t offset, Block *block,
+                                                  MLIRContext *context) {
   ReadOptions options = getReadOptions();
-  // Later MLIRs keep a split file whole, and add the chunk as the last buffer.
-  StringRef chunk =
-      sourceMgr->getMemoryBuffer(sourceMgr->getNumBuffers())->getBuffer();
-  bool hasBytecode = isBytecode(file);
-  if (chunk.begin() >= file.getBufferStart() &&
-      chunk.end() <= file.getBufferEnd()) {
-    options.chunkOffset = chunk.begin() - file.getBufferStart();
-    file = {chunk, file.getBufferIdentifier()};
-  }
-  if (!hasBytecode && !isForeign(file, options.kind))
-    return parseSourceFile(*sourceMgr, block, config, sourceFileLoc);
-
-  auto fileLoc =
-      FileLineColLoc::get(config.getContext(), file.getBufferIdentifier(),
-                          /*line=*/0, /*column=*/0);
-  if (sourceFileLoc)
-    *sourceFileLoc = fileLoc;
-  // The other overload would copy each resource out of the file.
-  if (hasBytecode)
-    return readBytecodeFile(sourceMgr, block, config);
-  const FormatSupport *formats =
-      getFormatSupport([&] { return emitError(fileLoc); });
-  if (!formats)
-    return failure();
-  return formats->importFile(file, options, block, config.getContext());
+  options.chunkOffset = offset;
+  if (options.kind == FileKind::Auto ? sniff(file) == FileSyntax::Other
+                                     : options.kind == FileKind::MLIR)
+    return std::nullopt;
+  const FormatSupport *formats = getFormatSupport([&] {
+    return emitError(FileLineColLoc::get(context, file.getBufferIdentifier(),
+                                         /*line=*/0, /*column=*/0));
+  });
+  return formats ? formats->importFile(file, options, block, context)
+                 : failure();
 }
 
 void endian::installInputHook() {
-  registerInputOptions();
-  llvm::Error error = redirect<decltype(parseAnySourceFile)>(
-      parseSourceFile, parseAnySourceFile);
-  if (!error)
+  if (!isEnabled())
     return;
-  // MLIR input needs no hook, so only a user who asks for a format is told.
-  getOptions().kind.setCallback(
-      [reason = llvm::toString(std::move(error))](FileKind kind) {
-        if (kind == FileKind::Auto || kind == FileKind::MLIR)
-          return;
-        llvm::errs() << "mlir-endian: warning: this tool's parser cannot be "
-                        "made to import ("
-                     << reason << "); use endian-translate\n";
-      });
+  static std::once_flag once;
+  std::call_once(once, [] {
+    getOptions()->obstacle = llvm::toString(host::hookToolInput(importForeign));
+    reportRepair("TensorFlow input", getOptions()->obstacle);
+  });
 }

@@ -11,13 +11,11 @@
 
 namespace mlir::endian {
 
-/// Registers `--endian-input-format` and `--endian-expansion-limit`, once.
-void registerInputOptions();
-
-/// What those options say.
+/// What `--endian-input-format` and `--endian-expansion-limit` say.
 ReadOptions getReadOptions();
 
-/// Makes `parseSourceFile` import TensorFlow's formats. Call it once.
+/// Makes the tool's parser import TensorFlow's formats. Only a tool that has
+/// them needs that. Further calls are harmless.
 void installInputHook();
 
 } // namespace mlir::endian

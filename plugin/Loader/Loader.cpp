@@ -64,15 +64,30 @@ static void *openCore() {
   return core;
 }
 
-template <typename Fn, typename... Args>
-static void callCore(const char *name, Args... args) {
+static void *getCore() {
   static void *core = openCore();
-  if (!core)
-    return;
-  void *function = dlsym(core, name);
+  return core;
+}
+
+static void *findInCore(const char *name) {
+  void *function = dlsym(getCore(), name);
   if (!function)
     stop(dlerror());
-  reinterpret_cast<Fn *>(function)(getOwnPath(), args...);
+  return function;
+}
+
+template <typename Fn, typename... Args>
+static void callCore(const char *name, Args... args) {
+  if (getCore())
+    reinterpret_cast<Fn *>(findInCore(name))(getOwnPath(), args...);
+}
+
+void *endian::loadFunction(const char *name) {
+  if (!getCore())
+    stop(std::string("call the ") + name +
+         " of the MLIREndian library, which is linked into this program");
+  callCore<decltype(mlirEndianStartLibrary)>("mlirEndianStartLibrary");
+  return findInCore(name);
 }
 
 void endian::loadAsPassPlugin() {

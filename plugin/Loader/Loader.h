@@ -21,11 +21,15 @@ namespace endian {
 void loadAsPassPlugin();
 void loadAsDialectPlugin(DialectRegistry *registry);
 
+/// The core's definition of a function of the C interface.
+void *loadFunction(const char *name);
+
 } // namespace endian
 } // namespace mlir
 
 extern "C" {
 /// Defined by EndianCore.so. `pluginPath` names EndianPlugin.so.
+void mlirEndianStartLibrary(const char *pluginPath);
 void mlirEndianStartPassPlugin(const char *pluginPath);
 void mlirEndianStartDialectPlugin(const char *pluginPath,
                                   mlir::DialectRegistry *registry);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loader/Loader.h"
+#include "mlir-endian/CAPI.h"
 
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
@@ -19,4 +20,23 @@ extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {
 extern "C" DialectPluginLibraryInfo mlirGetDialectPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, "Endian", ENDIAN_VERSION,
           endian::loadAsDialectPlugin};
+}
+
+#define IN_CORE(function)                                                      \
+  reinterpret_cast<decltype(&function)>(endian::loadFunction(#function))
+
+void mlirEndianRegister(MlirDialectRegistry registry) {
+  IN_CORE(mlirEndianRegister)(registry);
+}
+
+void mlirEndianRegisterInContext(MlirContext context) {
+  IN_CORE(mlirEndianRegisterInContext)(context);
+}
+
+bool mlirEndianConvertResources(MlirOperation root) {
+  return IN_CORE(mlirEndianConvertResources)(root);
+}
+
+bool mlirEndianSetOption(const char *name, const char *value) {
+  return IN_CORE(mlirEndianSetOption)(name, value);
 }

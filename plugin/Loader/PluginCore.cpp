@@ -6,26 +6,30 @@
 
 #include "Loader/Loader.h"
 
-#include "Dialect/FormatSupport.h"
+#include "Host/ContextDiscovery.h"
 #include "Host/HostOptions.h"
+#include "Loader/Attach.h"
+#include "Loader/Input.h"
+#include "Loader/Repairs.h"
+#include "Support/Message.h"
 #include "mlir-endian/Lowering.h"
 #include "mlir-endian/Register.h"
 
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/raw_ostream.h"
 
 #include <cstdlib>
 #include <dlfcn.h>
 #include <mutex>
 
 using namespace mlir;
+using namespace mlir::endian;
+
+static bool hasRegistry;
 
 /// A tool that lacks the dialects of these passes cannot open their library. It
 /// keeps the rest of the plugin, and gives the reason to whoever names a pass.
-static void loadLoweringPasses(StringRef pluginPath) {
-  std::string path =
-      (llvm::sys::path::parent_path(pluginPath) + "/EndianLowering.so").str();
+static void loadLoweringPasses(const std::string &path) {
   if (void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL))
     return reinterpret_cast<decltype(&mlirEndianRegisterLoweringPasses)>(
         dlsym(library, "mlirEndianRegisterLoweringPasses"))();
@@ -40,20 +44,47 @@ static void loadLoweringPasses(StringRef pluginPath) {
         [](auto) {});
 }
 
-void mlirEndianStartPassPlugin(const char *pluginPath) {
-  // Only a dialect plugin is handed the tool's registry, so become one.
-  if (endian::addHostOption("load-dialect-plugin", pluginPath))
+void mlirEndianStartLibrary(const char *pluginPath) {
+  if (!isEnabled())
     return;
-  llvm::errs() << "mlir-endian: error: this tool has no --load-dialect-plugin "
-                  "option; link it with the MLIREndian library instead\n";
-  std::_Exit(EXIT_FAILURE);
+  static std::once_flag once;
+  std::call_once(once, [&] {
+    std::string folder = llvm::sys::path::parent_path(pluginPath).str();
+    setFormatSupportLibrary(folder + "/EndianFormats.so");
+    loadLoweringPasses(folder + "/EndianLowering.so");
+  });
 }
 
 void mlirEndianStartDialectPlugin(const char *pluginPath,
                                   DialectRegistry *registry) {
-  endian::setFormatSupportLibrary(
-      (llvm::sys::path::parent_path(pluginPath) + "/EndianFormats.so").str());
-  endian::registerEndian(*registry);
-  static std::once_flag once;
-  std::call_once(once, loadLoweringPasses, pluginPath);
+  hasRegistry = true;
+  registerEndian(*registry);
+  mlirEndianStartLibrary(pluginPath);
+  installInputHook();
+}
+
+void mlirEndianStartPassPlugin(const char *pluginPath) {
+  if (!isEnabled())
+    return;
+  // Only a dialect plugin is handed the tool's registry, so become one.
+  host::loadAsDialectPlugin(pluginPath);
+  if (hasRegistry)
+    return;
+
+  static DialectRegistry &registry = *new DialectRegistry;
+  mlirEndianStartDialectPlugin(pluginPath, &registry);
+  std::string obstacle =
+      llvm::toString(host::discoverContexts([](MLIRContext *context) {
+        if (!isAttached(context))
+          context->appendDialectRegistry(registry);
+      }));
+  reportRepair("contexts of a tool without --load-dialect-plugin", obstacle);
+  if (obstacle.empty())
+    return;
+  llvm::errs() << formatMessage(
+      {}, "error",
+      "this tool has no --load-dialect-plugin option, and its contexts cannot "
+      "be found otherwise (" +
+          obstacle + "); link it with the MLIREndian library instead");
+  std::_Exit(EXIT_FAILURE);
 }

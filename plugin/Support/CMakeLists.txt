@@ -8,7 +8,7 @@ endian_add_objects(EndianCodec
 )
 target_link_libraries(EndianCodec PRIVATE Endian::Support)
 
-endian_add_objects(EndianSupport Walk.cpp)
+endian_add_objects(EndianSupport Parts.cpp Walk.cpp)
 target_link_libraries(EndianSupport PRIVATE Endian::Support)
 
 # Only this file may use the vector facility; Kernels.cpp checks for it.

@@ -12,16 +12,36 @@
 #ifndef ENDIAN_SUPPORT_COMPAT_H
 #define ENDIAN_SUPPORT_COMPAT_H
 
+#include "mlir/IR/BuiltinAttributes.h"
 #include "llvm/Config/llvm-config.h"
 
+#include <complex>
+
+/// Whether bytecode has `emitWarning` and `writeUnownedBlob`.
+#define ENDIAN_HAS_MLIR_23_BYTECODE (LLVM_VERSION_MAJOR >= 23)
+
 namespace mlir::endian::compat {
+
+#if LLVM_VERSION_MAJOR >= 23
+using DenseNumbersAttr = DenseTypedElementsAttr;
+template <typename T>
+using Complex = mlir::Complex<T>;
+#else
+/// Builtin dense elements other than strings.
+using DenseNumbersAttr = DenseIntOrFPElementsAttr;
+template <typename T>
+using Complex = std::complex<T>;
+#endif
 
 /// Before MLIR 20 a tf32 is stored in 32 bits, of which it fills only 19.
 inline constexpr bool hasPaddedTF32 = LLVM_VERSION_MAJOR < 20;
 
-/// Whether Hooks/BlobText.cpp has been checked against this MLIR's printer.
-inline constexpr bool isTextBuilderKnown =
-    LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 22;
+/// Whether Host/ResourceStream.cpp has been checked against this very release.
+/// A development snapshot has minor version 0, and never has.
+inline constexpr bool isTextBuilderChecked =
+    LLVM_VERSION_MINOR == 1 &&
+    ((LLVM_VERSION_MAJOR == 19 && LLVM_VERSION_PATCH <= 7) ||
+     (LLVM_VERSION_MAJOR == 22 && LLVM_VERSION_PATCH <= 8));
 
 } // namespace mlir::endian::compat
 

@@ -12,28 +12,37 @@ include "mlir/Pass/PassBase.td"
 def EndianToBuiltin : Pass<"endian-to-builtin"> {
   let summary = "Convert the endian dialect's constants to builtin dense ones";
   let description = [{
-    Replaces every elements attribute of the `endian` dialect, however deeply
-    it is nested in an operation's attributes or properties.
+    <!-- example: endian-to-builtin -->
+    ```mlir
+    %0 = arith.constant #endian.dense<big "0x00010002"> : tensor<2xi16>
+    ```
+
+    becomes
 
     ```mlir
-    #endian.dense<"0x01000200"> : tensor<2xi16>
-    // becomes
-    dense<[1, 2]> : tensor<2xi16>
+    %0 = arith.constant dense<[1, 2]> : tensor<2xi16>
     ```
+
+    `#endian.tensor_proto` is converted too.
   }];
 }
 
 def EndianFromBuiltin : Pass<"endian-from-builtin"> {
   let summary = "Convert builtin dense constants to #endian.dense";
   let description = [{
-    Replaces builtin dense attributes of numbers, except where the operation
-    accepts only the builtin kind.
+    <!-- example: endian-from-builtin -->
+    ```mlir
+    %0 = arith.constant dense<[1, 2]> : tensor<2xi16>
+    ```
+
+    becomes
 
     ```mlir
-    dense<[1, 2]> : tensor<2xi16>
-    // becomes
-    #endian.dense<"0x01000200"> : tensor<2xi16>
+    %0 = arith.constant #endian.dense<"0x01000200"> : tensor<2xi16>
     ```
+
+    Strings, `sparse` and `array` attributes stay. To convert resources, run
+    `endian-inline-resources` first.
   }];
   let dependentDialects = ["::mlir::endian::EndianDialect"];
 }
@@ -70,14 +79,21 @@ def EndianDecodeTensorProtos : Pass<"endian-decode-tensor-protos"> {
 def EndianInlineResources : Pass<"endian-inline-resources"> {
   let summary = "Replace dense resources by builtin dense constants";
   let description = [{
-    A resource without data stays, with a warning. One whose size does not fit
-    its type is an error.
+    <!-- example: endian-inline-resources -->
+    ```mlir
+    %0 = arith.constant dense_resource<weights> : tensor<2xi16>
+
+    {-# dialect_resources: { builtin: { weights: "0x0200000001000200" } } #-}
+    ```
+
+    becomes
 
     ```mlir
-    dense_resource<weights> : tensor<2xi16>  // weights: "0x0200000001000200"
-    // becomes
-    dense<[1, 2]> : tensor<2xi16>
+    %0 = arith.constant dense<[1, 2]> : tensor<2xi16>
     ```
+
+    A blob holds every element, with a byte for each `i1`; any other size is an
+    error. A resource without data, such as `__elided__`, stays, with a warning.
   }];
 }
 
@@ -85,15 +101,25 @@ def EndianOutlineResources
     : Pass<"endian-outline-resources", "::mlir::ModuleOp"> {
   let summary = "Move large constants out to resource blobs";
   let description = [{
-    Replaces builtin dense attributes of numbers, and the `endian` dialect's,
-    except where the operation accepts no resource. Splats stay, and equal
-    constants share a blob.
+    `min-bytes` is 1024 by default.
+
+    <!-- example: endian-outline-resources -->
+    ```mlir
+    %0 = arith.constant dense<[1, 2]> : tensor<2xi16>
+    ```
+
+    becomes, with `endian-outline-resources{min-bytes=4}`,
 
     ```mlir
-    dense<[1, 2]> : tensor<2xi16>
-    // becomes, with min-bytes=4
-    dense_resource<constant_0> : tensor<2xi16>
+    %0 = arith.constant dense_resource<constant_0> : tensor<2xi16>
+
+    {-# dialect_resources: { builtin: { constant_0: "0x0200000001000200" } } #-}
     ```
+
+    The pass runs on a `builtin.module`, and moves builtin dense attributes of
+    numbers and the endian dialect's. Splats stay, and uses of one attribute
+    share a blob. A blob's alignment is the size of a component, rounded up to a
+    power of two, and at most 16.
   }];
   let options = [
     Option<"minBytes", "min-bytes", "uint64_t", /*default=*/"1024",
@@ -104,17 +130,35 @@ def EndianOutlineResources
 def EndianFoldConstants : Pass<"endian-fold-constants"> {
   let summary = "Evaluate tf.Bitcast and tf.Pack on constants";
   let description = [{
-    Replaces each `"tf.Bitcast"` and `"tf.Pack"` whose operands are constants by
-    a `"tf.Const"`. Bitcast writes its operand's components little-endian and
-    reads them back little-endian, on every host.
+    Replaces each [`"tf.Bitcast"` and `"tf.Pack"`](bitcast.md) whose operands
+    are constants by a `"tf.Const"`.
+
+    <!-- example: endian-fold-constants -->
+    ```mlir
+    %0 = "tf.Const"() <{value = dense<1> : tensor<i32>}> : () -> tensor<i32>
+    %1 = arith.constant dense<258> : tensor<i32>
+    %2 = "tf.Pack"(%0, %1) : (tensor<i32>, tensor<i32>) -> tensor<2xi32>
+    %3 = "tf.Bitcast"(%2) : (tensor<2xi32>) -> tensor<2x4xi8>
+    ```
+
+    becomes
 
     ```mlir
-    %0 = "tf.Const"() <{value = dense<258> : tensor<i16>}> : () -> tensor<i16>
-    %1 = "tf.Bitcast"(%0) : (tensor<i16>) -> tensor<2xi8>
-    // becomes
-    %1 = "tf.Const"() <{value = dense<[2, 1]> : tensor<2xi8>}>
-        : () -> tensor<2xi8>
+    %0 = "tf.Const"() <{value = dense<[[1, 0, 0, 0], [2, 1, 0, 0]]> : tensor<2x4xi8>}>
+        : () -> tensor<2x4xi8>
     ```
+
+    - An operand comes from `"tf.Const"`, `"tf.HostConst"` or a constant
+      operation such as `arith.constant`. Its value is `dense`, `sparse`,
+      `dense_resource` or an attribute of the endian dialect. Operations on
+      strings, on `i0` or on a resource without data stay.
+    - The pass works on [imported graphs](tensorflow.md). The new constant keeps
+      the operation's result type, location, `name` and `device`, and takes over
+      the control inputs of the operation and of its operands. A quantized type
+      such as `!tf_type.qint8` counts as its storage integer.
+    - An operand that nothing uses any more is erased, unless it has a `name`.
+    - A splat stays a splat where the result is one. A result larger than both
+      256 MiB and its stored operands is an error.
   }];
 }
 

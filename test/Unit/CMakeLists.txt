@@ -1,12 +1,13 @@
 find_package(GTest REQUIRED)
 
 endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
+  Carriers/LayoutsTest.cpp
   Carriers/ResourcesTest.cpp
   Dialect/DenseAttrTest.cpp
   Dialect/FormatSupportTest.cpp
   Formats/PlainTextTest.cpp
-  Host/BlobTextTest.cpp
   Host/InternalsTest.cpp
+  Host/ResourceStreamTest.cpp
   Support/ElementLayoutTest.cpp
   Support/KernelsTest.cpp
   Support/SwapTest.cpp

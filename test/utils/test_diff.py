@@ -182,13 +182,13 @@ class S390xTest(DiffCase):
         self.check(report, differing=["stdout"], operation="llvm.bitcast")
         self.assertIn("endian-legalize-bitcast", report["advice"])
 
-    def test_a_spirv_binary_differs_even_with_the_plugin(self):
+    def test_a_spirv_binary(self):
         vce = "#spirv.vce<v1.0, [Shader], []>"
         report = self.explain(
             f"""gpu.module @m [#spirv.target_env<{vce}, #spirv.resource_limits<>>] {{
               spirv.module Logical GLSL450 requires {vce} {{}}
             }}""",
-            *("mlir-opt", "--gpu-module-to-binary"),
+            *("--stock", "mlir-opt", "--gpu-module-to-binary"),
         )
         self.check(report, stage="pass", kind="spirv-binary", operation="gpu.binary")
 

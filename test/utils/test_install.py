@@ -47,6 +47,6 @@ class InstallTest(CommandTest):
         self.call(command, "cmake", "--platform=s390x", "foo", "-Bbuild", "-GNinja")
         jobs = f"-j{os.cpu_count()}"
         result = self.call("cmake", "--build", "build", jobs, "--target", "check-foo")
-        self.assertIn("Passed: 2", result.stdout)
+        self.assertIn("Passed: 3", result.stdout)
         stock = ("--platform=s390x", "--stock", "build/test")
-        self.assertIn("Failed: 2", self.call(command, "lit", *stock, status=1).stdout)
+        self.assertIn("Failed: 3", self.call(command, "lit", *stock, status=1).stdout)

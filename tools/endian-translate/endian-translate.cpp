@@ -11,7 +11,6 @@
 
 #include "Translations.h"
 
-#include "Loader/Input.h"
 #include "mlir-endian/Formats.h"
 #include "mlir-endian/Register.h"
 
@@ -131,7 +130,6 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   endian::registerEndian(registry);
   endian::registerEndianFormats();
-  endian::registerInputOptions();
   endian::registerTranslations();
   registerAsmPrinterCLOptions();
   registerMLIRContextCLOptions();

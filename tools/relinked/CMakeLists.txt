@@ -1,25 +1,31 @@
-# mlir-translate and mlir-cpu-runner load no plugin and export nothing to attach
-# to. So they are linked again, from the same installed libraries, with the
-# hooks added. The harness runs such a copy only in place of the very binary
+# Most of MLIR's tools load no plugin and export nothing to attach to.
+# So they are linked again, from the same installed libraries, with the
+# repairs added. The harness runs such a copy only in place of the very binary
 # whose digest is recorded beside it.
 
 if(NOT CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
   return()
 endif()
 
-function(endian_relink tool source)
+set(folder "${PROJECT_BINARY_DIR}/libexec/mlir-endian")
+
+function(endian_record_stock tool)
   set(stock "${LLVM_TOOLS_BINARY_DIR}/${tool}")
-  if(NOT EXISTS "${stock}")
-    return()
-  endif()
-  set(folder "${PROJECT_BINARY_DIR}/libexec/mlir-endian")
-  endian_add_executable(endian-${tool} ${source})
-  set_target_properties(endian-${tool} PROPERTIES
-    OUTPUT_NAME ${tool} RUNTIME_OUTPUT_DIRECTORY "${folder}")
-  target_link_libraries(endian-${tool} PRIVATE MLIREndian Endian::Loader ${ARGN})
   file(SHA256 "${stock}" digest)
   file(WRITE "${folder}/${tool}.stock" "${digest} ${stock}\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${stock}")
+endfunction()
+
+function(endian_relink tool source)
+  if(NOT EXISTS "${LLVM_TOOLS_BINARY_DIR}/${tool}")
+    return()
+  endif()
+  endian_add_executable(endian-${tool} ${source})
+  set_target_properties(endian-${tool} PROPERTIES
+    OUTPUT_NAME ${tool} RUNTIME_OUTPUT_DIRECTORY "${folder}")
+  target_link_libraries(endian-${tool} PRIVATE
+    MLIREndian Endian::Loader Endian::Host ${ARGN})
+  endian_record_stock(${tool})
 endfunction()
 
 get_property(translations GLOBAL PROPERTY MLIR_TRANSLATION_LIBS)
@@ -40,3 +46,30 @@ foreach(runner mlir-cpu-runner mlir-runner)
     set_target_properties(endian-${runner} PROPERTIES ENABLE_EXPORTS ON)
   endif()
 endforeach()
+
+set(everything)
+foreach(kind DIALECT CONVERSION EXTENSION)
+  get_property(libraries GLOBAL PROPERTY MLIR_${kind}_LIBS)
+  list(APPEND everything ${libraries})
+endforeach()
+foreach(library Dialects Extensions Passes)
+  list(APPEND everything $<TARGET_NAME_IF_EXISTS:MLIRRegisterAll${library}>)
+endforeach()
+endian_relink(mlir-reduce Utilities.cpp
+  ${everything} MLIRLspServerLib MLIRQueryLib MLIRReduceLib)
+if(TARGET endian-mlir-reduce)
+  # It only registers things, and optimizing that takes minutes.
+  target_compile_options(endian-mlir-reduce PRIVATE -O0)
+  if(TARGET MLIRTestDialect)
+    target_compile_definitions(endian-mlir-reduce PRIVATE MLIR_INCLUDE_TESTS)
+    target_link_libraries(endian-mlir-reduce PRIVATE
+      MLIRTestDialect MLIRTestDynDialect MLIRTestTransformDialect)
+  endif()
+  foreach(tool mlir-query mlir-lsp-server)
+    if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/${tool}")
+      endian_record_stock(${tool})
+      file(CREATE_LINK mlir-reduce "${folder}/${tool}" SYMBOLIC)
+      install(FILES "${folder}/${tool}" DESTINATION libexec/mlir-endian)
+    endif()
+  endforeach()
+endif()

@@ -1,10 +1,10 @@
-//===- Runner.cpp - mlir-cpu-runner with the hooks ------------------------===//
+//===- Runner.cpp - mlir-cpu-runner with the repairs ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Loader/Hooks.h"
+#include "Loader/Repairs.h"
 
 #include "mlir/ExecutionEngine/JitRunner.h"
 #include "mlir/IR/DialectRegistry.h"
@@ -15,7 +15,7 @@
 int main(int argc, char **argv) {
   llvm::InitLLVM llvm(argc, argv);
   mlir::DialectRegistry registry;
-  mlir::endian::registerHooks(registry);
+  mlir::endian::registerRepairs(registry);
   mlir::registerAllToLLVMIRTranslations(registry);
 
   llvm::InitializeNativeTarget();

@@ -1,6 +1,7 @@
 # The server runs on the platform under test, and the client on this machine.
 
 endian_add_objects(EndianWarmServer Server.cpp)
+target_link_libraries(EndianWarmServer PRIVATE Endian::Host)
 endian_add_objects(EndianWarmTranslations WarmUpTranslations.cpp)
 set_target_properties(EndianWarmServer EndianWarmTranslations PROPERTIES
   EXCLUDE_FROM_ALL ON)
@@ -11,7 +12,8 @@ endif()
 
 if(CMAKE_CROSSCOMPILING)
   endian_add_hosted_library(EndianWarm OptServer.cpp WarmUpOpt.cpp)
-  target_link_libraries(EndianWarm PRIVATE EndianWarmServer)
+  target_link_libraries(EndianWarm PRIVATE
+    EndianWarmServer EndianHostOptions Endian::Host)
 else()
   endian_add_executable(warm-client Client.cpp)
   set_target_properties(warm-client PROPERTIES

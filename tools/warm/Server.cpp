@@ -8,11 +8,11 @@
 
 #if defined(__linux__)
 
+#include "Host/ShutdownBarrier.h"
 #include "Protocol.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/Support/ManagedStatic.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <csignal>
@@ -48,16 +48,6 @@ private:
   std::vector<char> fields;
   char *next = nullptr;
   llvm::SmallVector<int> descriptors;
-};
-
-/// `llvm_shutdown` destroys managed statics from the newest to the oldest. This
-/// one ends that list, so a command tears down only what it made itself, and
-/// not the tool's thousands of options and passes.
-struct ShutdownBarrier : llvm::ManagedStatic<char> {
-  void raise() {
-    (void)**this;
-    Next = nullptr;
-  }
 };
 
 /// A command that is running, and its client.
@@ -247,8 +237,7 @@ void mlir::endian::serveIfAsked(llvm::function_ref<void()> warmUp,
   // make them safe for threads. Let that happen here and not in each command.
   std::thread([] {}).join();
   warmUp();
-  static ShutdownBarrier barrier;
-  barrier.raise();
+  host::raiseShutdownBarrier();
   Server(settings, runTool).serve();
 }
 

@@ -6,10 +6,11 @@
 
 #include "WarmUp.h"
 
+#include "Host/HostOptions.h"
+
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
@@ -116,10 +117,8 @@ func.func @f(%a)
 
 void endian::warmUpOpt(DialectRegistry &registry) {
   // Loading the same plugins again changes nothing, and every command does it.
-  SmallVector<std::string> words = {"mlir-opt"};
-  for (const std::string &plugin : *static_cast<llvm::cl::list<std::string> *>(
-           llvm::cl::getRegisteredOptions().lookup("load-pass-plugin")))
-    words.push_back("--load-pass-plugin=" + plugin);
+  std::vector<std::string> words = host::getPassPluginOptions();
+  words.insert(words.begin(), "mlir-opt");
   SmallVector<char *> arguments;
   for (std::string &word : words)
     arguments.push_back(word.data());

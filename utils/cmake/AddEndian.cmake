@@ -87,7 +87,7 @@ function(endian_tablegen output source)
       "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
       "-I${PROJECT_SOURCE_DIR}/plugin/include" ${includes}
       --write-if-changed -o ${output}
-    DEPENDS ${td_files}
+    DEPENDS ${source} ${td_files}
     VERBATIM)
   get_filename_component(name "${output}" NAME)
   string(MAKE_C_IDENTIFIER "EndianIncGen-${name}" name)

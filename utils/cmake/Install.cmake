@@ -3,14 +3,15 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir lib/cmake/MLIREndian)
-set(archives MLIREndian MLIREndianFormats MLIREndianLowering)
+set(archives MLIREndian MLIREndianFormats MLIREndianHeaders MLIREndianLowering)
 
 write_basic_package_version_file(
   "${PROJECT_BINARY_DIR}/${package_dir}/MLIREndianConfigVersion.cmake"
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 configure_file(utils/cmake/MLIREndianConfig.cmake.in
   "${PROJECT_BINARY_DIR}/${package_dir}/MLIREndianConfig.cmake" @ONLY)
-foreach(module MLIREndianLit.cmake s390x-linux-gnu.cmake)
+foreach(module HostTableGen.cmake MLIREndianLit.cmake MLIREndianPlugin.cmake
+    s390x-linux-gnu.cmake)
   configure_file(utils/cmake/${module}
     "${PROJECT_BINARY_DIR}/${package_dir}/${module}" COPYONLY)
 endforeach()

@@ -13,6 +13,8 @@ set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 # Packages may lie outside the tree: your own MLIR, or an installed mlir-endian.
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE BOTH)
 
+include("${CMAKE_CURRENT_LIST_DIR}/HostTableGen.cmake")
+
 if(NOT "$ENV{MLIR_ENDIAN_CACHE}" STREQUAL "")
   set(ENDIAN_CACHE_DIR "$ENV{MLIR_ENDIAN_CACHE}")
 elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")

@@ -1,125 +1,176 @@
-//===- Bytecode.cpp - Byte order of constants in bytecode -----------------===//
+//===- Bytecode.cpp - Byte order of blobs in bytecode ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Bytecode is little-endian apart from two builtin attributes, whose raw data
-// stock MLIR copies as it is. Sparse elements and, before version 6, segment
-// sizes are made of those two. The stock reader and writer still do the work:
-// they see a twin of the attribute that has the file's bytes. The context owns
-// the twin, so its bytes outlive the write, as the writer requires.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Loader/Hooks.h"
+#include "Carriers/Bytecode/Bytecode.h"
 
-#include "Carriers/Literals/Literals.h"
+#include "Carriers/Bytecode/Streams.h"
+#include "Carriers/Literals/Refusal.h"
 #include "Carriers/Resources/BlobTable.h"
-#include "Host/Internals.h"
-#include "Support/Compat.h"
-#include "Support/ElementLayout.h"
-#include "Support/Swap.h"
+#include "Support/Message.h"
 
-#include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/IR/BuiltinTypes.h"
 
 using namespace mlir;
 using namespace mlir::endian;
-using llvm::endianness;
+using Owner = BytecodeFields::Owner;
 
-/// `attr` with the bytes of its elements in the other order.
-static Attribute getSwappedTwin(Attribute attr) {
-  auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attr);
-  auto array = dyn_cast<DenseArrayAttr>(attr);
-  if (!dense && !array)
-    return attr;
-  std::optional<ElementLayout> layout = ElementLayout::get(
-      dense ? dense.getElementType() : array.getElementType());
-  if (!layout || !layout->hasByteOrder())
-    return attr;
-
-  ArrayRef<char> data = dense ? dense.getRawData() : array.getRawData();
-  SmallVector<char> twin;
-  twin.resize_for_overwrite(data.size());
-  (dense ? convertDenseStorage : convertComponents)(
-      data, twin, layout->getComponentBytes(), endianness::big);
-  if (dense)
-    return DenseElementsAttr::getFromRawBuffer(dense.getType(), twin);
-  return DenseArrayAttr::get(array.getElementType(), array.getSize(), twin);
+Swap BytecodeConverter::getSwap(Dialect &dialect, ByteLayout layout,
+                                ArrayRef<char> blob) {
+  Fit fit = fitLayout(layout, blob.size());
+  if (fit.isUsable() || llvm::all_equal(blob))
+    return fit.swap;
+  std::lock_guard<std::mutex> lock(mutex);
+  if (warned.insert(&dialect).second)
+    warn("a blob in the bytecode of dialect '" + dialect.getNamespace() + "' " +
+         (layout.isKnown() ? fit.fault : "is not declared") +
+         ", so its bytes are left as they are and may be in the wrong order; "
+         "declare what they hold with a mlir::endian::CarrierInterface, from "
+         "mlir-endian/Carrier.h");
+  return fit.swap;
 }
 
-/// Stock MLIR on a big-endian host stores most tf32 elements a byte off, and
-/// some in the right place. Only the unused high bits tell them apart.
-static bool hasMisplacedTF32(Attribute attr) {
-  auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attr);
-  if (!compat::hasPaddedTF32 || !dense || !isTF32Based(dense.getElementType()))
-    return false;
-  ElementLayout layout = *ElementLayout::get(dense.getElementType());
-  ArrayRef<char> data = dense.getRawData();
-  for (size_t i = 0; i != data.size() / layout.getComponentBytes(); ++i)
-    if (!layout.readComponent(data, i, endianness::native).isIntN(19))
-      return true;
-  return false;
+/// A copy that the context owns, and makes only once.
+static ArrayRef<char> keep(ArrayRef<char> bytes, MLIRContext *context) {
+  return DenseArrayAttr::get(IntegerType::get(context, 8), bytes.size(), bytes)
+      .getRawData();
 }
 
-namespace {
-class OrderedBytecodeInterface : public BytecodeDialectInterface {
+class BytecodeConverter::Reader : public FieldReader {
 public:
-  OrderedBytecodeInterface(std::unique_ptr<BytecodeDialectInterface> stock,
-                           FileOrders orders)
-      : BytecodeDialectInterface(stock->getDialect()), stock(std::move(stock)),
-        orders(orders) {}
+  Reader(BytecodeConverter &converter, Dialect &dialect,
+         DialectBytecodeReader &next, BytecodeFields fields)
+      : FieldReader(next, std::move(fields)), converter(converter),
+        dialect(dialect) {}
 
-  Attribute readAttribute(DialectBytecodeReader &reader) const override {
-    Attribute attr = stock->readAttribute(reader);
-    if (attr && orders.input != endianness::native)
-      attr = getSwappedTwin(attr);
-    if (attr && orders.input == endianness::big && hasMisplacedTF32(attr)) {
-      reader.emitError() << "the host that wrote this file damaged its "
-                         << cast<TypedAttr>(attr).getType()
-                         << " constant; write the file again from its source";
-      return {};
-    }
-    return attr;
+private:
+  LogicalResult convertBlob(ArrayRef<char> &blob) override {
+    ByteLayout layout = getCarriers(dialect).getBytecodeLayout(fields);
+    if (converter.orders.swapsInput())
+      blob = swap(blob, converter.getSwap(dialect, layout, blob));
+    if (converter.orders.input == llvm::endianness::big && layout.getType() &&
+        hasMisplacedTF32(layout.getType(), blob))
+      return emitError("the host that wrote this file damaged its ")
+             << layout.getType()
+             << " constant; write the file again from its source";
+    return success();
+  }
+
+  ArrayRef<char> swap(ArrayRef<char> blob, Swap swap) {
+    if (!swap.changesBytes())
+      return blob;
+    SmallVector<char, 0> &copy = copies.emplace_back();
+    copy.resize_for_overwrite(blob.size());
+    swap.apply(blob, copy);
+    // Only the storage of attributes and types is sure to copy it.
+    if (fields.owner == Owner::Attribute || fields.owner == Owner::Type)
+      return copy;
+    return keep(copy, getContext());
+  }
+
+  BytecodeConverter &converter;
+  Dialect &dialect;
+  SmallVector<SmallVector<char, 0>, 1> copies;
+};
+
+class BytecodeConverter::Writer : public FieldWriter {
+public:
+  Writer(BytecodeConverter &converter, Dialect &dialect,
+         DialectBytecodeWriter &next, BytecodeFields fields)
+      : FieldWriter(next, std::move(fields)), converter(converter),
+        dialect(dialect) {}
+
+private:
+  ArrayRef<char> convertBlob(ArrayRef<char> blob) override {
+    if (!converter.orders.swapsOutput())
+      return blob;
+    Swap swap = converter.getSwap(
+        dialect, getCarriers(dialect).getBytecodeLayout(fields), blob);
+    if (!swap.changesBytes())
+      return blob;
+    SmallVector<char, 0> copy;
+    copy.resize_for_overwrite(blob.size());
+    swap.apply(blob, copy);
+    return keep(copy, dialect.getContext());
+  }
+
+  AsmDialectResourceHandle
+  convertHandle(const AsmDialectResourceHandle &handle) override {
+    return converter.resources ? converter.resources->getNumberedHandle(handle)
+                               : handle;
+  }
+
+  BytecodeConverter &converter;
+  Dialect &dialect;
+};
+
+class BytecodeConverter::Interface : public BytecodeDialectInterface {
+public:
+  Interface(BytecodeConverter &converter,
+            std::unique_ptr<BytecodeDialectInterface> stock)
+      : BytecodeDialectInterface(stock->getDialect()), converter(converter),
+        stock(std::move(stock)) {}
+
+  Attribute readAttribute(DialectBytecodeReader &next) const override {
+    Reader reader(converter, *getDialect(), next, {Owner::Attribute});
+    return stock->readAttribute(reader);
+  }
+  Type readType(DialectBytecodeReader &next) const override {
+    Reader reader(converter, *getDialect(), next, {Owner::Type});
+    return stock->readType(reader);
+  }
+  std::unique_ptr<DialectVersion>
+  readVersion(DialectBytecodeReader &next) const override {
+    Reader reader(converter, *getDialect(), next, {Owner::Version});
+    return stock->readVersion(reader);
   }
 
   LogicalResult writeAttribute(Attribute attr,
-                               DialectBytecodeWriter &writer) const override {
-    if (BlobTable *table = BlobTable::find(getContext()))
-      attr = table->bindForBytecode(attr);
-    return stock->writeAttribute(
-        orders.output == endianness::native ? attr : getSwappedTwin(attr),
-        writer);
-  }
-
-  Type readType(DialectBytecodeReader &reader) const override {
-    return stock->readType(reader);
+                               DialectBytecodeWriter &next) const override {
+    Writer writer(converter, *getDialect(), next, {Owner::Attribute});
+    return stock->writeAttribute(attr, writer);
   }
   LogicalResult writeType(Type type,
-                          DialectBytecodeWriter &writer) const override {
+                          DialectBytecodeWriter &next) const override {
+    Writer writer(converter, *getDialect(), next, {Owner::Type});
     return stock->writeType(type, writer);
   }
-  void writeVersion(DialectBytecodeWriter &writer) const override {
+  void writeVersion(DialectBytecodeWriter &next) const override {
+    Writer writer(converter, *getDialect(), next, {Owner::Version});
     stock->writeVersion(writer);
   }
-  std::unique_ptr<DialectVersion>
-  readVersion(DialectBytecodeReader &reader) const override {
-    return stock->readVersion(reader);
-  }
+
   LogicalResult
   upgradeFromVersion(Operation *root,
                      const DialectVersion &version) const override {
+    // An upgrade comes before verification, and may read resources.
+    if (converter.resources)
+      converter.resources->convertViews(root);
     return stock->upgradeFromVersion(root, version);
   }
 
 private:
+  BytecodeConverter &converter;
   std::unique_ptr<BytecodeDialectInterface> stock;
-  FileOrders orders;
 };
-} // namespace
 
-void endian::attachBytecodeHook(Dialect &dialect, FileOrders orders) {
-  wrapInterface<BytecodeDialectInterface, OrderedBytecodeInterface>(dialect,
-                                                                    orders);
+std::unique_ptr<BytecodeDialectInterface>
+BytecodeConverter::wrap(std::unique_ptr<BytecodeDialectInterface> stock) {
+  return std::make_unique<Interface>(*this, std::move(stock));
+}
+
+LogicalResult BytecodeConverter::readProperties(
+    OperationName name, DialectBytecodeReader &next,
+    function_ref<LogicalResult(DialectBytecodeReader &)> stock) {
+  Reader reader(*this, *name.getDialect(), next, {Owner::Properties, name});
+  return stock(reader);
+}
+
+void BytecodeConverter::writeProperties(
+    OperationName name, DialectBytecodeWriter &next,
+    function_ref<void(DialectBytecodeWriter &)> stock) {
+  Writer writer(*this, *name.getDialect(), next, {Owner::Properties, name});
+  stock(writer);
 }

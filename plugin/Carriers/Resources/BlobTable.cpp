@@ -1,4 +1,4 @@
-//===- BlobTable.cpp - Tracks the byte order of each blob -----------------===//
+//===- BlobTable.cpp - The byte order of each blob ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,55 +6,46 @@
 
 #include "Carriers/Resources/BlobTable.h"
 
-#include "Host/BlobText.h"
-#include "Host/HostOptions.h"
-#include "Support/Swap.h"
 #include "Support/Walk.h"
 
-#include "mlir/AsmParser/AsmParser.h"
-#include "mlir/IR/BuiltinDialect.h"
-#include "llvm/Support/WithColor.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace mlir::endian;
-using llvm::endianness;
 
-MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::endian::BlobTable)
+/// A rebuilt attribute can bring more to light, but not without end.
+static constexpr int maxRebindingRounds = 4;
 
-/// Converts between the host's order and `order`.
-static void convertBytes(ArrayRef<char> in, MutableArrayRef<char> out,
-                         size_t width, endianness order) {
-  convertDenseStorage(in, out, order == endianness::native ? 1 : width,
-                      endianness::big);
-}
-
-/// A copy of `blob` that is as writable as `blob`, with each of `widths`
-/// converted in turn.
-static AsmResourceBlob copyConverted(const AsmResourceBlob &blob,
-                                     ArrayRef<size_t> widths,
-                                     endianness order) {
+/// A copy of `blob` that is as writable as `blob`, after each of `swaps`.
+static AsmResourceBlob copySwapped(const AsmResourceBlob &blob,
+                                   ArrayRef<Swap> swaps) {
   ArrayRef<char> in = blob.getData();
   AsmResourceBlob copy = HeapAsmResourceBlob::allocate(
       in.size(), blob.getDataAlignment(), blob.isMutable());
   MutableArrayRef<char> out(const_cast<char *>(copy.getData().data()),
                             in.size());
-  for (size_t width : widths)
-    convertBytes(std::exchange(in, out), out, width, order);
+  for (Swap swap : swaps)
+    swap.apply(std::exchange(in, out), out);
   return copy;
 }
 
-static AsmDialectResourceHandle withEntry(AsmDialectResourceHandle handle,
-                                          BlobEntry *entry) {
-  return {entry, handle.getTypeID(), handle.getDialect()};
+void BlobTable::holdWarnings() {
+  Lock lock(mutex);
+  warnings.hold();
 }
 
-BlobTable *BlobTable::find(MLIRContext *context) {
-  return context->getLoadedDialect<BuiltinDialect>()
-      ->getRegisteredInterface<BlobTable>();
+void BlobTable::releaseWarnings() {
+  Lock lock(mutex);
+  warnings.release();
+}
+
+bool BlobTable::hasParsedBlobs() {
+  Lock lock(mutex);
+  return !parsed.empty() || !originalOfShadow.empty();
 }
 
 void BlobTable::addParsed(BlobEntry &entry) {
-  std::lock_guard<std::recursive_mutex> lock(mutex);
+  Lock lock(mutex);
   std::unique_ptr<Parsed> &record = parsed[&entry];
   if (record)
     retired.push_back(std::move(record));
@@ -74,165 +65,116 @@ BlobTable::Parsed *BlobTable::findParsed(BlobEntry &entry) {
   return nullptr;
 }
 
-ArrayRef<BlobView> BlobTable::getViews(Attribute attr) {
-  // Most attributes are builtin, and not worth an entry.
-  if (isa<BuiltinDialect>(attr.getDialect()) &&
-      !isa<DenseResourceElementsAttr>(attr))
-    return {};
-  auto [it, isNew] = viewCache.try_emplace(attr);
-  if (isNew)
-    it->second = findOwnViews(attr);
-  return it->second;
-}
-
 BlobEntry *BlobTable::getOriginal(AsmDialectResourceHandle handle) {
-  auto *entry = static_cast<BlobEntry *>(handle.getResource());
-  BlobEntry *original = originalOfShadow.lookup(entry);
-  return original ? original : entry;
+  BlobEntry *original = originalOfShadow.lookup(getEntry(handle));
+  return original ? original : getEntry(handle);
 }
 
-SetVector<AsmDialectResourceHandle>
-BlobTable::mergeShadows(ArrayRef<AsmDialectResourceHandle> handles) {
-  std::lock_guard<std::recursive_mutex> lock(mutex);
-  SetVector<AsmDialectResourceHandle> originals;
-  for (AsmDialectResourceHandle handle : handles) {
-    BlobEntry *original = getOriginal(handle);
-    if (originals.insert(withEntry(handle, original)))
-      firstOfKey[original] = static_cast<BlobEntry *>(handle.getResource());
-  }
-  return originals;
+AsmDialectResourceHandle
+BlobTable::getNumberedHandle(AsmDialectResourceHandle handle) {
+  Lock lock(mutex);
+  BlobEntry *original = getOriginal(handle);
+  BlobEntry *first = firstOfKey.lookup(original);
+  return withEntry(handle, first ? first : original);
 }
 
-Attribute BlobTable::bindForBytecode(Attribute attr) {
-  std::lock_guard<std::recursive_mutex> lock(mutex);
-  if (originalOfShadow.empty())
-    return attr;
-  return rebind(attr, UnknownLoc::get(getContext()), [&](const BlobView &view) {
-    BlobEntry *original = getOriginal(view.handle);
-    BlobEntry *first = firstOfKey.lookup(original);
-    return first ? first : original;
-  });
-}
-
-void BlobTable::warnOfUnconverted(BlobEntry &entry, Location location,
-                                  const Twine &why, bool changesOutput) {
-  if (llvm::all_equal(entry.getBlob()->getData()) ||
-      (!changesOutput && hostOnlyRoundTrips()) || !warned.insert(&entry).second)
-    return;
-  // This bypasses the context's handlers. Under --verify-diagnostics they would
-  // fail a test that is right, for a warning that other hosts do not give.
-  if (auto file = location->findInstanceOf<FileLineColLoc>())
-    llvm::errs() << file.getFilename().getValue() << ':' << file.getLine()
-                 << ':' << file.getColumn() << ": ";
-  llvm::WithColor::warning()
-      << "resource '" << entry.getKey() << "' " << why
-      << ", so its bytes are left as they are and may be read in the wrong "
-         "order\n";
-}
-
-//===----------------------------------------------------------------------===//
-// Input
-//===----------------------------------------------------------------------===//
-
-BlobEntry *BlobTable::convert(const BlobView &view, Location location) {
-  BlobEntry *entry = getOriginal(view.handle);
+BlobEntry *BlobTable::convert(const ResourceUse &use, Location location) {
+  BlobEntry *entry = getOriginal(use.handle);
   AsmResourceBlob *blob = entry->getBlob();
   Parsed *record = blob ? findParsed(*entry) : nullptr;
   if (!record)
     return entry;
 
-  bool isSwapped = orders.input != endianness::native;
   bool changesOutput = orders.input != orders.output;
-  std::optional<size_t> known = view.getComponentBytes();
-  if (!known && (isSwapped || changesOutput))
-    warnOfUnconverted(*entry, location, view.describeFault(), changesOutput);
-  size_t width = known.value_or(1);
+  Fit fit = fitLayout(use.layout, blob->getData().size());
+  if (!fit.fault.empty() && (orders.swapsInput() || changesOutput))
+    warnings.add(*entry, location, fit.fault, changesOutput, fit.isSplat);
 
-  if (!record->width) {
-    record->width = width;
-    if (!isSwapped || width == 1)
+  if (!record->swap) {
+    record->swap = fit.swap;
+    if (!orders.swapsInput() || !fit.swap.changesBytes())
       return entry;
     if (blob->isMutable()) {
-      convertBytes(blob->getData(), blob->getMutableData(), width,
-                   orders.input);
+      fit.swap.apply(blob->getData(), blob->getMutableData());
       return entry;
     }
     // Moving out of a blob leaves it without a deleter.
     record->original.emplace(std::move(*blob));
-    entry->setBlob(copyConverted(*record->original, width, orders.input));
+    entry->setBlob(copySwapped(*record->original, fit.swap));
     record->data = entry->getBlob()->getData();
   }
-  if (width != record->width && changesOutput)
+  if (fit.swap != *record->swap && changesOutput)
     record->hasTwoWidths = true;
-  if (width == record->width || !isSwapped)
+  if (fit.swap == *record->swap || !orders.swapsInput())
     return entry;
 
-  Shadow &shadow = record->shadows[width];
+  Shadow &shadow = record->shadows[fit.swap];
   if (!shadow.entry) {
     shadow.entry = &shadow.manager.insert(
-        entry->getKey(),
-        copyConverted(*blob, {record->width, width}, orders.input));
+        entry->getKey(), copySwapped(*blob, {*record->swap, fit.swap}));
     originalOfShadow[shadow.entry] = entry;
   }
   return shadow.entry;
 }
 
-std::optional<AsmDialectResourceHandle>
-BlobTable::getRebinding(Dialect *dialect, StringRef key) {
-  std::lock_guard<std::recursive_mutex> lock(mutex);
-  for (AsmDialectResourceHandle handle : rebindings)
-    if (handle.getDialect() == dialect &&
-        BlobView{handle, {}}.getEntry()->getKey() == key)
-      return handle;
-  return std::nullopt;
+void BlobTable::sortByClaim(std::vector<BlobViewer> &viewers) {
+  auto free = std::stable_partition(
+      viewers.begin(), viewers.end(),
+      [](const BlobViewer &viewer) { return bool(viewer.pinnedBy); });
+
+  // Parsing is tried only if pinned viewers disagree.
+  DenseMap<BlobEntry *, Swap> swaps;
+  auto disagrees = [&](const ResourceUse &use) {
+    BlobEntry *entry = getEntry(use.handle);
+    if (!entry->getBlob())
+      return false;
+    Swap swap = fitLayout(use.layout, entry->getBlob()->getData().size()).swap;
+    return swaps.try_emplace(entry, swap).first->second != swap;
+  };
+  if (std::any_of(viewers.begin(), free, [&](const BlobViewer &viewer) {
+        return llvm::any_of(viewer.uses, disagrees);
+      }))
+    std::stable_partition(viewers.begin(), free, [&](const BlobViewer &viewer) {
+      return !reparser.canRebuild(viewer.pinnedBy);
+    });
 }
 
-/// Nothing but its own parser can build another dialect's attribute, so the
-/// attribute is parsed again while its keys stand for the chosen entries.
-Attribute
-BlobTable::rebind(Attribute attr, Location location,
-                  function_ref<BlobEntry *(const BlobView &)> choose) {
-  ArrayRef<BlobView> views = getViews(attr);
-  auto entries = llvm::map_to_vector(views, choose);
-  if (llvm::equal(entries, llvm::map_range(views, [](const BlobView &view) {
-                    return view.getEntry();
-                  })))
-    return attr;
-
-  for (auto [view, entry] : llvm::zip(views, entries)) {
-    std::optional<AsmDialectResourceHandle> earlier =
-        getRebinding(view.handle.getDialect(), entry->getKey());
-    if (earlier && earlier->getResource() != entry)
-      warnOfUnconverted(*entry, location, "has two widths in one attribute",
-                        /*changesOutput=*/false);
-    rebindings.push_back(withEntry(view.handle, entry));
-  }
-  SetVector<AsmDialectResourceHandle> handles;
-  std::string text = printWithHandles(attr, handles);
-  // The parts' handles stay, where the parser would declare them anew.
-  for (AsmDialectResourceHandle handle : handles)
-    if (hasBlobManager(*handle.getDialect()))
-      rebindings.push_back(handle);
-  Attribute rebound = parseAttribute(text, getContext());
-  rebindings.clear();
-  return rebound ? rebound : attr;
-}
-
-void BlobTable::convertViews(Operation *root) {
-  std::lock_guard<std::recursive_mutex> lock(mutex);
-  if (parsed.empty() && originalOfShadow.empty())
-    return;
+bool BlobTable::bindViewers(Operation *root, bool mayRebind) {
+  std::vector<BlobViewer> viewers = findViewers(root);
+  sortByClaim(viewers);
 
   DenseMap<Attribute, Attribute> rebound;
-  walkAttributes(root, [&](Operation *op, Attribute attr) {
-    Attribute bound = rebind(attr, op->getLoc(), [&](const BlobView &view) {
-      return convert(view, op->getLoc());
-    });
-    if (bound != attr)
-      rebound[attr] = bound;
-  });
+  llvm::MapVector<Attribute, Reparser::Changes> toReparse;
+  for (const BlobViewer &viewer : viewers) {
+    SmallVector<AsmDialectResourceHandle> handles;
+    bool hasChanged = false;
+    for (const ResourceUse &use : viewer.uses) {
+      BlobEntry *entry = convert(use, viewer.location);
+      handles.push_back(withEntry(use.handle, entry));
+      if (entry == getEntry(use.handle))
+        continue;
+      if (!mayRebind ||
+          (viewer.pinnedBy && !reparser.canRebuild(viewer.pinnedBy)))
+        warnings.add(
+            *entry, viewer.location,
+            "has a second width in an attribute that cannot be rebuilt",
+            /*changesOutput=*/false);
+      else if (viewer.pinnedBy)
+        toReparse[cast<Attribute>(viewer.pinnedBy)][use.handle] =
+            handles.back();
+      else
+        hasChanged = true;
+    }
+    if (hasChanged) {
+      auto attr = cast<Attribute>(viewer.element);
+      rebound[attr] =
+          getCarriers(attr.getDialect()).replaceResources(attr, handles);
+    }
+  }
+  for (auto &[attr, changes] : toReparse)
+    rebound[attr] = reparser.rebuild(attr, changes);
   if (rebound.empty())
-    return;
+    return false;
 
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](Attribute attr) -> std::optional<Attribute> {
@@ -241,67 +183,14 @@ void BlobTable::convertViews(Operation *root) {
     return std::nullopt;
   });
   applyReplacer(root, replacer);
+  return true;
 }
 
-//===----------------------------------------------------------------------===//
-// Output
-//===----------------------------------------------------------------------===//
-
-size_t BlobTable::Output::getWidthOfCreated(BlobEntry &entry) {
-  if (!views) {
-    views.emplace();
-    walkAttributes(root, [&](Operation *op, Attribute attr) {
-      for (const BlobView &view : table.getViews(attr))
-        (*views)[view.getEntry()].emplace_back(view, op->getLoc());
-    });
-  }
-  std::optional<size_t> width;
-  for (auto &[view, location] : (*views)[&entry]) {
-    std::optional<size_t> next = view.getComponentBytes();
-    if (!next || next != width.value_or(*next)) {
-      table.warnOfUnconverted(entry, location,
-                              next ? "was created with two widths"
-                                   : view.describeFault(),
-                              /*changesOutput=*/true);
-      return 1;
-    }
-    width = next;
-  }
-  if (!width)
-    table.warnOfUnconverted(entry, root->getLoc(), "has no element type",
-                            /*changesOutput=*/true);
-  return width.value_or(1);
-}
-
-std::pair<ArrayRef<char>, size_t>
-BlobTable::Output::getSource(BlobEntry &entry) {
-  FileOrders orders = table.orders;
-  ArrayRef<char> data = entry.getBlob()->getData();
-  Parsed *record = table.findParsed(entry);
-  if (record && !record->width)
-    table.warnOfUnconverted(entry, root->getLoc(), "has no element type",
-                            orders.input != orders.output);
-  if (record && record->hasTwoWidths) {
-    table.warnOfUnconverted(entry, root->getLoc(), "has two widths",
-                            /*changesOutput=*/true);
-    orders.output = orders.input;
-  }
-  if (orders.output == endianness::native)
-    return {data, 1};
-  if (record && record->original && orders.output == orders.input)
-    return {record->original->getData(), 1};
-  return {data, record ? record->width : getWidthOfCreated(entry)};
-}
-
-void BlobTable::Output::write(BlobEntry &entry, StringRef key,
-                              uint32_t alignment, AsmResourceBuilder &builder) {
-  auto [data, width] = getSource(entry);
-  if (width <= 1)
-    return builder.buildBlob(key, data, alignment);
-  if (tryPrintSwappedBlob(builder, key, data, width, alignment))
+void BlobTable::convertViews(Operation *root) {
+  Lock lock(mutex);
+  if (!hasParsedBlobs())
     return;
-  SmallVector<char, 0> &copy = table.outputCopies[&entry];
-  copy.resize_for_overwrite(data.size());
-  convertBytes(data, copy, width, table.orders.output);
-  builder.buildBlob(key, ArrayRef<char>(copy), alignment);
+  // The last round changes nothing, and so warns of all that is still wrong.
+  for (int round = 0; bindViewers(root, round != maxRebindingRounds); ++round)
+    ;
 }

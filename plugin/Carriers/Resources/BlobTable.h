@@ -1,4 +1,4 @@
-//===- BlobTable.h - Tracks the byte order of each blob ---------*- C++ -*-===//
+//===- BlobTable.h - The byte order of each blob ----------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -17,66 +17,48 @@
 #ifndef ENDIAN_CARRIERS_RESOURCES_BLOBTABLE_H
 #define ENDIAN_CARRIERS_RESOURCES_BLOBTABLE_H
 
-#include "Carriers/Resources/BlobViews.h"
-#include "Loader/Hooks.h"
+#include "Carriers/FileOrders.h"
+#include "Carriers/Resources/BlobWarnings.h"
+#include "Carriers/Resources/Reparser.h"
 
 #include <map>
 #include <mutex>
 
 namespace mlir::endian {
 
-/// One for each context, owned by its builtin dialect. Safe across threads.
-class BlobTable : public DialectInterface::Base<BlobTable> {
+/// Prints the resource `key` by calling its last argument, or returns false.
+using StreamResourceFn = bool (*)(AsmResourceBuilder &, StringRef key,
+                                  function_ref<void(raw_ostream &)>);
+
+/// One for each context. Safe across threads.
+class BlobTable {
 public:
-  BlobTable(Dialect *builtin, FileOrders orders)
-      : Base(builtin), orders(orders) {}
+  BlobTable(FileOrders orders, StreamResourceFn tryStream)
+      : orders(orders), tryStream(tryStream) {}
 
-  /// Null if blobs need no conversion in `context`.
-  static BlobTable *find(MLIRContext *context);
-
-  /// Notes that `entry` has just been read from a file.
-  void addParsed(BlobEntry &entry);
+  /// An interface that does what `stock` does, with its blobs in this table.
+  std::unique_ptr<OpAsmDialectInterface>
+  wrap(std::unique_ptr<OpAsmDialectInterface> stock);
 
   /// Gives every attribute under `root` its parsed blob in the host's order.
   void convertViews(Operation *root);
 
-  /// While an attribute is being bound to a shadow, the handle for `key`.
-  std::optional<AsmDialectResourceHandle> getRebinding(Dialect *dialect,
-                                                       StringRef key);
-
-  /// The blobs to write for `handles`: one for each key.
-  SetVector<AsmDialectResourceHandle>
-  mergeShadows(ArrayRef<AsmDialectResourceHandle> handles);
-
   /// The bytecode writer numbers only the first handle that it meets for a key,
-  /// and lists them to `mergeShadows` before it writes any. This gives `attr`
-  /// bound to those handles.
-  Attribute bindForBytecode(Attribute attr);
+  /// be that a shadow or not. This gives that one for `handle`.
+  AsmDialectResourceHandle getNumberedHandle(AsmDialectResourceHandle handle);
 
-  /// Writes the blobs of one printing of `root` in the output's byte order.
-  class Output {
-  public:
-    Output(BlobTable &table, Operation *root)
-        : lock(table.mutex), table(table), root(root) {}
+  /// See `BlobWarnings`.
+  void holdWarnings();
+  void releaseWarnings();
 
-    void write(BlobEntry &entry, StringRef key, uint32_t alignment,
-               AsmResourceBuilder &builder);
-
-  private:
-    /// The bytes to write, and the width at which they have yet to be swapped.
-    std::pair<ArrayRef<char>, size_t> getSource(BlobEntry &entry);
-    size_t getWidthOfCreated(BlobEntry &entry);
-
-    std::lock_guard<std::recursive_mutex> lock;
-    BlobTable &table;
-    Operation *root;
-    /// Filled when the first blob that a pass created is met.
-    std::optional<
-        DenseMap<BlobEntry *, SmallVector<std::pair<BlobView, Location>, 1>>>
-        views;
-  };
+  /// Whether any blob has been read from a file.
+  bool hasParsedBlobs();
 
 private:
+  class Interface;
+  class Output;
+  using Lock = std::lock_guard<std::recursive_mutex>;
+
   struct Shadow {
     DialectResourceBlobManager manager;
     BlobEntry *entry = nullptr;
@@ -85,31 +67,31 @@ private:
   struct Parsed {
     /// Where the data was last seen. If it has moved, a pass has replaced it.
     ArrayRef<char> data;
-    /// The component size at which it is in the host's order; 0 before any
-    /// view.
-    size_t width = 0;
+    /// What has put it in the host's order. Nothing before any view.
+    std::optional<Swap> swap;
     /// The file's bytes, if they are read-only and so had to be copied.
     std::optional<AsmResourceBlob> original;
-    std::map<size_t, Shadow> shadows;
+    std::map<Swap, Shadow> shadows;
     /// Whether that makes it impossible to write in another order than it had.
     bool hasTwoWidths = false;
   };
 
+  /// Notes that `entry` has just been read from a file.
+  void addParsed(BlobEntry &entry);
+  /// Null for a blob that a pass created or replaced.
+  Parsed *findParsed(BlobEntry &entry);
   /// The entry that `handle` is a shadow of, or else its own.
   BlobEntry *getOriginal(AsmDialectResourceHandle handle);
 
-  /// Null for a blob that a pass created or replaced.
-  Parsed *findParsed(BlobEntry &entry);
-  ArrayRef<BlobView> getViews(Attribute attr);
-
-  /// The entry that has the blob of `view` in the host's order.
-  BlobEntry *convert(const BlobView &view, Location location);
-  Attribute rebind(Attribute attr, Location location,
-                   function_ref<BlobEntry *(const BlobView &)> choose);
-  void warnOfUnconverted(BlobEntry &entry, Location location, const Twine &why,
-                         bool changesOutput);
+  /// The entry that has the blob of `use` in the host's order.
+  BlobEntry *convert(const ResourceUse &use, Location location);
+  /// Puts first the viewers that are hardest to bind to a shadow.
+  void sortByClaim(std::vector<BlobViewer> &viewers);
+  /// Returns whether it changed the IR, which it does only if `mayRebind`.
+  bool bindViewers(Operation *root, bool mayRebind);
 
   FileOrders orders;
+  StreamResourceFn tryStream;
   std::recursive_mutex mutex;
   DenseMap<BlobEntry *, std::unique_ptr<Parsed>> parsed;
   DenseMap<BlobEntry *, BlobEntry *> originalOfShadow, firstOfKey;
@@ -117,13 +99,10 @@ private:
   std::vector<std::unique_ptr<Parsed>> retired;
   /// The bytecode writer reads a blob long after it was handed it.
   DenseMap<BlobEntry *, SmallVector<char, 0>> outputCopies;
-  DenseMap<Attribute, SmallVector<BlobView, 1>> viewCache;
-  DenseSet<BlobEntry *> warned;
-  SmallVector<AsmDialectResourceHandle> rebindings;
+  BlobWarnings warnings;
+  Reparser reparser;
 };
 
 } // namespace mlir::endian
-
-MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::endian::BlobTable)
 
 #endif // ENDIAN_CARRIERS_RESOURCES_BLOBTABLE_H

@@ -1,4 +1,4 @@
-//===- BlobViews.cpp - Finds how attributes view blobs --------------------===//
+//===- BlobViews.cpp - How attributes view blobs --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,113 +6,62 @@
 
 #include "Carriers/Resources/BlobViews.h"
 
-#include "Support/ElementLayout.h"
+#include "Support/Walk.h"
 
-#include "mlir/AsmParser/AsmParser.h"
-#include "mlir/IR/BuiltinDialect.h"
+#include "mlir/IR/Operation.h"
 
 using namespace mlir;
 using namespace mlir::endian;
-
-static std::optional<ElementLayout> getLayout(ShapedType type) {
-  return type ? ElementLayout::get(type.getElementType()) : std::nullopt;
-}
-
-std::optional<size_t> BlobView::getComponentBytes() const {
-  std::optional<ElementLayout> layout = getLayout(type);
-  if (!layout)
-    return std::nullopt;
-  if (!layout->hasByteOrder())
-    return 1;
-  // Passes accept a single element as a splat, as for dense elements.
-  uint64_t size = getEntry()->getBlob()->getData().size();
-  uint64_t elementSize = layout->getStorageBytes(1).value_or(UINT64_MAX);
-  bool fits = type.hasStaticShape()
-                  ? size == layout->getStorageBytes(type.getNumElements())
-                  : size % elementSize == 0;
-  if (!fits && size != elementSize)
-    return std::nullopt;
-  return layout->getComponentBytes();
-}
-
-std::string BlobView::describeFault() const {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  if (getLayout(type))
-    os << "has " << getEntry()->getBlob()->getData().size()
-       << " bytes, which do not fit " << type;
-  else if (type)
-    os << "has elements of the unknown type " << type.getElementType();
-  else
-    os << "has no element type";
-  return text;
-}
 
 bool endian::hasBlobManager(Dialect &dialect) {
   return dialect.getRegisteredInterface<ResourceBlobManagerDialectInterface>();
 }
 
-std::string
-endian::printWithHandles(Attribute attr,
-                         SetVector<AsmDialectResourceHandle> &handles) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  AsmState state(attr.getContext(),
-                 OpPrintingFlags().elideLargeElementsAttrs(INT64_MAX));
-  attr.print(os, state);
-  for (auto &[dialect, used] : state.getDialectResources())
-    handles.insert(used.begin(), used.end());
-  return text;
+static bool isBlob(AsmDialectResourceHandle handle) {
+  return hasBlobManager(*handle.getDialect());
 }
 
-/// Finds the builtin resource attributes inside an attribute that hides its
-/// parts from walkers, such as `#dlti.dl_entry`, in that attribute's text.
-static void findPrintedViews(StringRef text, AsmDialectResourceHandle handle,
-                             SmallVectorImpl<BlobView> &views) {
-  auto *builtin = dyn_cast<DenseResourceElementsHandle>(&handle);
-  if (!builtin)
-    return;
-  std::string prefix = ("dense_resource<" + builtin->getKey() + "> : ").str();
-  while (!(text = text.split(prefix).second).empty()) {
-    size_t length;
-    Type type = parseType(text, handle.getDialect()->getContext(), &length,
-                          /*isKnownNullTerminated=*/true);
-    views.push_back({handle, dyn_cast_or_null<ShapedType>(type)});
-  }
+/// Whether the dialect of `attr` declares all of its `uses`, and can replace
+/// them.
+static bool addDeclaredUses(Attribute attr,
+                            SmallVectorImpl<ResourceUse> &uses) {
+  const CarrierInterface &carriers = getCarriers(attr.getDialect());
+  uses.append(carriers.getResourceUses(attr));
+  auto handles =
+      llvm::map_to_vector(uses, [](ResourceUse use) { return use.handle; });
+  llvm::erase_if(uses, [](ResourceUse use) { return !isBlob(use.handle); });
+  return !uses.empty() && uses.size() == handles.size() &&
+         carriers.replaceResources(attr, handles);
 }
 
-SmallVector<BlobView, 1> endian::findOwnViews(Attribute attr) {
-  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr))
-    return {{resource.getRawHandle(), resource.getType()}};
-  if (isa<BuiltinDialect>(attr.getDialect()))
-    return {};
+static BlobViewer describe(const Occurrence &found) {
+  BlobViewer viewer{found.element, found.op->getLoc(), {}, found.hiddenIn};
+  auto attr = dyn_cast<Attribute>(found.element);
+  bool isReplaceable = attr && addDeclaredUses(attr, viewer.uses);
 
-  // Only the printer tells which handles another dialect's attribute has. That
-  // is spared for those whose parts are walked anyway, since the text of debug
-  // information, for one, can be exponentially long.
-  SmallVector<Attribute> parts;
-  attr.walkImmediateSubElements([&](Attribute part) { parts.push_back(part); },
-                                [](Type) {});
-  if (!parts.empty() && !hasBlobManager(attr.getDialect()))
-    return {};
-  SetVector<AsmDialectResourceHandle> handles, handlesOfParts;
-  std::string text = printWithHandles(attr, handles);
-  if (!handles.empty())
-    for (Attribute part : parts)
-      printWithHandles(part, handlesOfParts);
-
-  SmallVector<BlobView, 1> views;
-  for (AsmDialectResourceHandle handle : handles) {
-    if (handlesOfParts.contains(handle) ||
-        !hasBlobManager(*handle.getDialect()))
-      continue;
-    size_t numViews = views.size();
-    findPrintedViews(text, handle, views);
-    if (views.size() != numViews)
-      continue;
-    auto typed = dyn_cast<TypedAttr>(attr);
-    views.push_back(
-        {handle, typed ? dyn_cast<ShapedType>(typed.getType()) : nullptr});
+  DenseSet<AsmDialectResourceHandle> declared;
+  for (ResourceUse use : viewer.uses)
+    declared.insert(use.handle);
+  auto typed = dyn_cast_or_null<TypedAttr>(attr);
+  ByteLayout byType;
+  if (declared.empty() && typed && isa<ShapedType>(typed.getType()))
+    byType = ByteLayout::ofElements(typed.getType());
+  for (AsmDialectResourceHandle handle : found.handles) {
+    if (isBlob(handle) && !declared.contains(handle)) {
+      viewer.uses.push_back({handle, byType});
+      isReplaceable = false;
+    }
   }
-  return views;
+  if (!isReplaceable && !viewer.pinnedBy)
+    viewer.pinnedBy = found.element;
+  return viewer;
+}
+
+std::vector<BlobViewer> endian::findViewers(Operation *root) {
+  std::vector<BlobViewer> viewers;
+  walkElements(root, [&](const Occurrence &found) {
+    if (!found.handles.empty())
+      viewers.push_back(describe(found));
+  });
+  return viewers;
 }

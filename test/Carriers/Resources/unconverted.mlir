@@ -9,7 +9,7 @@
 "test.a"() {a = dense_resource<short> : tensor<2xi32>} : () -> ()
 // WARN: unconverted.mlir:[[@LINE+1]]:1: warning: resource 'opaque' has elements of the unknown type !llvm.ptr
 "test.a"() {a = dense_resource<opaque> : tensor<1x!llvm.ptr>} : () -> ()
-"test.a"() {a = dense_resource<bytes> : tensor<9xi8>} : () -> ()
+"test.a"() {a = dense_resource<bytes> : tensor<2xi8>} : () -> ()
 "test.a"() {a = dense_resource<zeros> : tensor<9xi32>} : () -> ()
 
 // CHECK: short: "0x04000000010203040506"

@@ -5,15 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Carriers/Resources/BlobViews.h"
-#include "Host/HostOptions.h"
-#include "Loader/Hooks.h"
+#include "mlir-endian/CAPI.h"
+#include "mlir-endian/Register.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SourceMgr.h"
 #include "gtest/gtest.h"
+
+#include <random>
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -23,16 +26,15 @@ namespace {
 class Resources : public testing::TestWithParam<const char *> {
 protected:
   Resources() {
-    registerHooks(registry);
     setOrder(GetParam());
-    context.appendDialectRegistry(registry);
+    mlirEndianRegisterInContext({&context});
     context.allowUnregisteredDialects();
   }
   ~Resources() override { setOrder("little"); }
 
-  static void setOrder(StringRef order) {
-    EXPECT_TRUE(addHostOption("endian-blob-input", order));
-    EXPECT_TRUE(addHostOption("endian-blob-output", order));
+  static void setOrder(const char *order) {
+    EXPECT_TRUE(mlirEndianSetOption("endian-blob-input", order));
+    EXPECT_TRUE(mlirEndianSetOption("endian-blob-output", order));
   }
 
   template <typename T>
@@ -41,11 +43,11 @@ protected:
   }
 
   /// The blob `w` holds the bytes 1 to 8.
-  void parse(StringRef operations) {
+  void parse(StringRef operations, bool verifies = true) {
     module = parseSourceString<ModuleOp>(
         operations.str() + R"({-# dialect_resources: { builtin: {
                                 w: "0x080000000102030405060708" } } #-})",
-        &context);
+        ParserConfig(&context, verifies));
     ASSERT_TRUE(module);
   }
 
@@ -69,7 +71,6 @@ protected:
   uint16_t first16 = pick(0x0201, 0x0102);
   uint32_t first32 = pick(0x04030201, 0x01020304);
   uint64_t first64 = pick(0x0807060504030201, 0x0102030405060708);
-  DialectRegistry registry;
   MLIRContext context;
   OwningOpRef<ModuleOp> module;
 };
@@ -90,6 +91,30 @@ TEST_P(Resources, EachViewHasItsOwnWidthWhereverItSits) {
   EXPECT_EQ(getFirst<uint8_t>(getOp().getAttr("bytes")), 1);
   EXPECT_EQ(getFirst<uint64_t>(result.getEncoding()), first64);
   expectInText(R"(w: "0x080000000102030405060708")");
+}
+
+TEST_P(Resources, OneCallConvertsWhatWasNotVerified) {
+  parse(R"("t.op"() {a = dense_resource<w> : tensor<2xi32>} : () -> ())",
+        /*verifies=*/false);
+  ASSERT_TRUE(mlirEndianConvertResources({&getOp()}));
+  ASSERT_TRUE(succeeded(convertResources(*module)));
+  EXPECT_EQ(getFirst<uint32_t>(getOp().getAttr("a")), first32);
+}
+
+TEST_P(Resources, TextIsTheSameWhereverAPieceOfItEnds) {
+  for (size_t width : {2, 3, 6, 8, 10})
+    for (size_t count : {1, 2048, 2049, 20000}) {
+      std::string data(width * count, 0);
+      std::generate(data.begin(), data.end(), std::minstd_rand(count));
+      std::string blob = "\"0x08000000" + llvm::toHex(data) + '"';
+      module = parseSourceString<ModuleOp>(
+          "module attributes {t.a = dense_resource<w> : tensor<" +
+              std::to_string(count) + "xi" + std::to_string(8 * width) +
+              ">} {} {-# dialect_resources: { builtin: { w: " + blob + "}} #-}",
+          &context);
+      ASSERT_TRUE(module);
+      expectInText(blob);
+    }
 }
 
 TEST_P(Resources, BytecodeBlobsAreReadOnlyAndStayWhole) {

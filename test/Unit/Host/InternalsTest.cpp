@@ -4,9 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Host/Internals.h"
-#include "Carriers/Literals/Literals.h"
+#include "Host/DialectInterfaces.h"
+#include "Host/PassWatch.h"
 #include "Host/Redirect.h"
+#include "Host/RootVerification.h"
+#include "Loader/Repairs.h"
+#include "Support/Compat.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/BuiltinDialect.h"
@@ -16,6 +19,7 @@
 
 using namespace mlir;
 using namespace mlir::endian;
+using namespace mlir::endian::host;
 
 static int numRoots;
 
@@ -57,8 +61,9 @@ TEST(Internals, AWrappedInterfaceIsTheOneInUse) {
     }
   };
   MLIRContext context;
-  wrapInterface<OpAsmDialectInterface, Wrapper>(
-      *context.getLoadedDialect<BuiltinDialect>());
+  wrapInterface<OpAsmDialectInterface>(
+      *context.getLoadedDialect<BuiltinDialect>(),
+      [](auto stock) { return std::make_unique<Wrapper>(std::move(stock)); });
   std::string text;
   llvm::raw_string_ostream os(text);
   parseSourceString<ModuleOp>("module attributes {t.a = i8} {}", &context)
@@ -84,10 +89,34 @@ TEST(Internals, RedirectKeepsArgumentsAndResult) {
   EXPECT_EQ(call(5, 3), 2);
 }
 
+__attribute__((noinline)) static long tiny(long a, long) { return a; }
+
+TEST(Internals, RedirectLeavesAFunctionThatIsTooShort) {
+  long (*volatile call)(long, long) = tiny;
+  EXPECT_EQ(llvm::toString(redirect(
+                tiny, +[](long, long b) { return b; })),
+            "the function is not known to be long enough for a jump");
+  EXPECT_EQ(call(5, 3), 5);
+}
+
+TEST(Internals, PassWatchKnowsWhenItIsDisplaced) {
+  MLIRContext context;
+  auto nothing = [](Operation *) {};
+  PassWatch first(&context, nothing, nothing),
+      second(&context, nothing, nothing);
+  EXPECT_TRUE(first.seesEveryPass());
+  EXPECT_FALSE(second.seesEveryPass());
+  context.registerActionHandler(nullptr);
+  EXPECT_FALSE(first.seesEveryPass());
+}
+
 /// This also runs the replacements on a little-endian host.
 TEST(Internals, EveryWayToBuildTF32IsRepaired) {
-  ASSERT_EQ(llvm::toString(repairLiterals()), "");
   MLIRContext context;
+  ASSERT_EQ(llvm::toString(repairHexLiterals(&context)), "");
+  if (compat::hasPaddedTF32) {
+    ASSERT_EQ(llvm::toString(repairTF32(&context)), "");
+  }
   auto tf32 = FloatTF32Type::get(&context);
   auto type = RankedTensorType::get({2}, tf32);
   APFloat one(tf32.getFloatSemantics(), "1"),
@@ -118,8 +147,8 @@ TEST(Internals, EveryWayToBuildTF32IsRepaired) {
 
   auto complex =
       DenseElementsAttr::get(RankedTensorType::get({}, ComplexType::get(tf32)),
-                             std::complex<APFloat>(one, half));
+                             compat::Complex<APFloat>(one, half));
   EXPECT_TRUE(
-      complex.getValues<std::complex<APFloat>>()[0].imag().bitwiseIsEqual(
+      complex.getValues<compat::Complex<APFloat>>()[0].imag().bitwiseIsEqual(
           half));
 }

@@ -108,9 +108,9 @@ def _blob_use(source: Source, use: re.Match[str], size: int) -> Finding | None:
         return Finding(
             findings.UNTYPED_BLOB, start, f"{name} has no known element type"
         )
-    if type.width == 1:
-        return None
     needed = None if type.count is None else type.count * type.parts * type.width
+    if type.width == 1 and (needed is None or size <= needed):
+        return None
     if size != needed:
         wanted = "has no fixed size" if needed is None else f"needs {needed}"
         message = f"{name} has {size} bytes, but its type {wanted}"

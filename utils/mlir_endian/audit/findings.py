@@ -42,7 +42,12 @@ HEX_LITERAL = Kind("hex-literal", Repair.PLUGIN, _REPAIRED)
 HEX_SPLAT = Kind("hex-splat", Repair.PLUGIN, _REPAIRED)
 HEX_PRINTING = Kind("hex-printing", Repair.PLUGIN, _REPAIRED)
 TF32 = Kind("dense-tf32", Repair.PLUGIN, _REPAIRED)
-BYTECODE = Kind("bytecode", Repair.PLUGIN, _REPAIRED)
+BYTECODE = Kind(
+    "bytecode",
+    Repair.PLUGIN,
+    f"{_REPAIRED} for MLIR's own dialects, VHLO and those that declare their blobs; "
+    "it warns of any other",
+)
 TENSOR_CONTENT = Kind("tensor-content", Repair.PLUGIN, _REPAIRED)
 TFLITE_BUFFER = Kind("tflite-buffer", Repair.PLUGIN, _REPAIRED)
 TENSOR_PROTO = Kind(
@@ -79,8 +84,8 @@ CONST_BYTES = Kind(
 )
 SPIRV_BINARY = Kind(
     "spirv-binary",
-    Repair.NONE,
-    "not repaired: check the deserialized module rather than the bytes",
+    Repair.PLUGIN,
+    f"{_REPAIRED}, unless a project's own code calls the serializer",
 )
 MODEL_EXPORT = Kind(
     "model-export",

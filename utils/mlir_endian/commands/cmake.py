@@ -25,6 +25,9 @@ def main(args: argparse.Namespace) -> int:
         "LLVM_DIR": platform.library_dir / "cmake" / "llvm",
         "MLIREndian_DIR": package,
     }
+    if platform.emulator and platform.host_tool_dirs:
+        settings["ENDIAN_HOST_LLVM_TOOLS_DIR"] = platform.host_tool_dirs[0]
+        settings["CMAKE_PROJECT_INCLUDE"] = package / "HostTableGen.cmake"
     if platform.emulator and platform.triple.startswith("s390x-"):
         settings["CMAKE_TOOLCHAIN_FILE"] = package / "s390x-linux-gnu.cmake"
     defines = [f"-D{key}={value}" for key, value in settings.items()]

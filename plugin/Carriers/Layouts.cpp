@@ -1,0 +1,85 @@
+//===- Layouts.cpp - From a declared layout to a swap ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Carriers/Layouts.h"
+
+#include "Support/ElementLayout.h"
+#include "Support/Swap.h"
+
+#include "mlir/IR/BuiltinTypes.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+
+void Swap::apply(ArrayRef<char> in, MutableArrayRef<char> out) const {
+  (isMirrored ? convertComponents : convertDenseStorage)(
+      in, out, componentBytes, llvm::endianness::big);
+}
+
+const CarrierInterface &endian::getCarriers(Dialect &dialect) {
+  static const CarrierInterface none(nullptr);
+  auto *declared = dialect.getRegisteredInterface<CarrierInterface>();
+  return declared ? *declared : none;
+}
+
+template <typename... Words>
+static Fit misfit(Words... words) {
+  Fit fit;
+  llvm::raw_string_ostream os(fit.fault);
+  (os << ... << words);
+  return fit;
+}
+
+static Fit fitNumbers(size_t bytesEach, size_t numBytes) {
+  if (numBytes % bytesEach)
+    return misfit("has ", numBytes, " bytes, which do not fit numbers of ",
+                  bytesEach);
+  return {{bytesEach, /*isMirrored=*/bytesEach > 8}, ""};
+}
+
+static Fit fitElements(ElementLayout element, Type type, size_t numBytes) {
+  Swap swap{std::max<size_t>(element.getComponentBytes(), 1)};
+  uint64_t size = element.getStorageBytes(1).value_or(UINT64_MAX);
+  auto shaped = dyn_cast<ShapedType>(type);
+  bool fits = size ? numBytes % size == 0 : numBytes == 0;
+  if (shaped && shaped.hasStaticShape()) {
+    uint64_t count = shaped.getNumElements();
+    // A resource of i1 has a byte for each element.
+    fits = numBytes == element.getStorageBytes(count) ||
+           (element.componentBits == 1 && numBytes == count * size);
+  }
+  if (fits)
+    return {swap, ""};
+  Fit fit = misfit("has ", numBytes, " bytes, which do not fit ", type);
+  if (numBytes == size) {
+    fit.swap = swap;
+    fit.isSplat = true;
+  }
+  return fit;
+}
+
+Fit endian::fitLayout(ByteLayout layout, size_t numBytes) {
+  if (size_t bytesEach = layout.getNumberBytes())
+    return fitNumbers(bytesEach, numBytes);
+  Type type = layout.getType();
+  if (!type)
+    return misfit("has no element type");
+
+  auto shaped = dyn_cast<ShapedType>(type);
+  Type elementType = shaped ? shaped.getElementType() : type;
+  std::optional<ElementLayout> element = ElementLayout::get(elementType);
+  if (!element) {
+    ByteLayout declared =
+        getCarriers(elementType.getDialect()).getElementLayout(elementType);
+    if (size_t bytesEach = declared.getNumberBytes())
+      return fitNumbers(bytesEach, numBytes);
+    if (declared.isKnown())
+      element = ElementLayout::get(declared.getType());
+  }
+  if (!element)
+    return misfit("has elements of the unknown type ", elementType);
+  return fitElements(*element, type, numBytes);
+}

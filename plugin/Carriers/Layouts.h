@@ -1,0 +1,53 @@
+//===- Layouts.h - From a declared layout to a swap -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_CARRIERS_LAYOUTS_H
+#define ENDIAN_CARRIERS_LAYOUTS_H
+
+#include "mlir-endian/Carrier.h"
+
+#include <tuple>
+
+namespace mlir::endian {
+
+/// How bytes change between the two orders. Applying it twice undoes it.
+struct Swap {
+  size_t componentBytes = 1;
+  /// Whether a component of over 8 bytes is mirrored whole, and not word by
+  /// word as in dense storage.
+  bool isMirrored = false;
+
+  bool changesBytes() const { return componentBytes > 1; }
+
+  /// `out` has the size of `in`, and is the same memory or apart from it.
+  void apply(ArrayRef<char> in, MutableArrayRef<char> out) const;
+
+  auto asTuple() const { return std::tuple(componentBytes, isMirrored); }
+  bool operator==(Swap other) const { return asTuple() == other.asTuple(); }
+  bool operator!=(Swap other) const { return !(*this == other); }
+  bool operator<(Swap other) const { return asTuple() < other.asTuple(); }
+};
+
+/// How some bytes fit their layout.
+struct Fit {
+  /// It changes nothing if there is a `fault`, other than being one element.
+  Swap swap;
+  /// Says what is wrong, after a subject. Empty if nothing is.
+  std::string fault;
+  /// Whether the only fault is that one element stands for all.
+  bool isSplat = false;
+
+  bool isUsable() const { return fault.empty() || isSplat; }
+};
+
+Fit fitLayout(ByteLayout layout, size_t numBytes);
+
+/// What `dialect` declares, which is nothing if it has no interface.
+const CarrierInterface &getCarriers(Dialect &dialect);
+
+} // namespace mlir::endian
+
+#endif // ENDIAN_CARRIERS_LAYOUTS_H

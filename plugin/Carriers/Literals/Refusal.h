@@ -1,0 +1,44 @@
+//===- Refusal.h - Finds literals that may be wrong -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// For a big-endian MLIR whose faulty functions could not be replaced.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_CARRIERS_LITERALS_REFUSAL_H
+#define ENDIAN_CARRIERS_LITERALS_REFUSAL_H
+
+#include "mlir/IR/Location.h"
+#include "mlir/IR/Types.h"
+
+namespace mlir {
+class Operation;
+} // namespace mlir
+
+namespace mlir::endian {
+
+/// What may happen to some IR before it is looked at again.
+enum class Outlook {
+  Nothing,
+  /// A pass could make a tf32 constant and use it up, leaving no trace.
+  OnePass,
+  /// They could also make a wide constant, which would then be printed.
+  UnseenPasses
+};
+
+/// Calls `refuse` with a message for each constant under `root` that MLIR may
+/// have misread or could misprint, and each type that could lead to one.
+/// `reason` says why MLIR was not repaired.
+void findFaultyLiterals(Operation *root, Outlook outlook, StringRef reason,
+                        function_ref<void(Location, const Twine &)> refuse);
+
+/// Stock MLIR 19 on a big-endian host stores most tf32 elements a byte off, and
+/// some in the right place. Whether this host's dense storage shows that.
+bool hasMisplacedTF32(Type type, ArrayRef<char> storage);
+
+} // namespace mlir::endian
+
+#endif // ENDIAN_CARRIERS_LITERALS_REFUSAL_H

@@ -1,0 +1,128 @@
+//===- Replacements.cpp - Repairs builtin literals ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Carriers/Literals/Replacements.h"
+
+#include "Support/ElementLayout.h"
+#include "Support/Swap.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/BuiltinTypes.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+using llvm::endianness;
+
+void literals::convertHexData(ArrayRef<char> in, MutableArrayRef<char> out,
+                              ShapedType type) {
+  size_t size = ElementLayout::get(type.getElementType())->getComponentBytes();
+  convertDenseStorage(in, out.take_front(in.size()), size, endianness::big);
+}
+
+/// Builds an attribute from the bits of one element, or of all of them.
+static DenseElementsAttr pack(ShapedType type, size_t numElements,
+                              function_ref<APInt(size_t)> getComponent) {
+  ElementLayout layout = *ElementLayout::get(type.getElementType());
+  SmallVector<char> data(*layout.getStorageBytes(numElements));
+  for (size_t i = 0; i != numElements * layout.numComponents; ++i)
+    layout.writeComponent(data, i, getComponent(i), endianness::native);
+  // A splat of true has every bit of its byte set.
+  if (layout.isBitPacked() && numElements == 1 && data[0])
+    data[0] = static_cast<char>(0xff);
+  return DenseElementsAttr::getFromRawBuffer(type, data);
+}
+
+DenseElementsAttr literals::getFromFloats(ShapedType type,
+                                          ArrayRef<APFloat> values) {
+  return pack(type, values.size(),
+              [&](size_t i) { return values[i].bitcastToAPInt(); });
+}
+
+DenseElementsAttr
+literals::getFromComplexFloats(ShapedType type,
+                               ArrayRef<compat::Complex<APFloat>> values) {
+  return pack(type, values.size(), [&](size_t i) {
+    return (i % 2 ? values[i / 2].imag() : values[i / 2].real())
+        .bitcastToAPInt();
+  });
+}
+
+DenseElementsAttr literals::getFromAttributes(ShapedType type,
+                                              ArrayRef<Attribute> values) {
+  bool isComplex = isa<ComplexType>(type.getElementType());
+  if (!isComplex && !type.getElementType().isIntOrIndexOrFloat())
+    return DenseElementsAttr::get(
+        type, llvm::map_to_vector(values, [](Attribute value) {
+          return cast<StringAttr>(value).getValue();
+        }));
+  return pack(type, values.size(), [&](size_t i) {
+    Attribute part =
+        isComplex ? cast<ArrayAttr>(values[i / 2])[i % 2] : values[i];
+    if (auto real = dyn_cast<FloatAttr>(part))
+      return real.getValue().bitcastToAPInt();
+    return cast<IntegerAttr>(part).getValue();
+  });
+}
+
+template <typename Attr, typename Value>
+static DenseElementsAttr mapValues(const Attr *attr, Type elementType,
+                                   function_ref<APInt(const Value &)> mapping) {
+  return pack(attr->getType().cloneWith(std::nullopt, elementType),
+              attr->isSplat() ? 1 : attr->getNumElements(),
+              [&](size_t i) { return mapping(*(attr->begin() + i)); });
+}
+
+DenseElementsAttr
+literals::mapFloats(const DenseFPElementsAttr *attr, Type elementType,
+                    function_ref<APInt(const APFloat &)> mapping) {
+  return mapValues(attr, elementType, mapping);
+}
+
+DenseElementsAttr
+literals::mapIntegers(const DenseIntElementsAttr *attr, Type elementType,
+                      function_ref<APInt(const APInt &)> mapping) {
+  return mapValues(attr, elementType, mapping);
+}
+
+static std::string reprint(StringRef literal, int64_t hexLimit,
+                           MLIRContext *context) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  AsmState state(context, OpPrintingFlags()
+                              .elideLargeElementsAttrs(INT64_MAX)
+                              .printLargeElementsAttrWithHex(hexLimit));
+  parseAttribute(literal, context).print(os, state, /*elideType=*/true);
+  return text;
+}
+
+bool literals::isHexRight(MLIRContext *context) {
+  return reprint(R"(dense<"0x010000020000"> : tensor<2xi24>)", -1, context) ==
+             "dense<[1, 2]>" &&
+         reprint("dense<[1, 2]> : tensor<2xi24>", 1, context) ==
+             R"(dense<"0x010000020000">)";
+}
+
+bool literals::isTF32Right(MLIRContext *context) {
+  auto tf32 = FloatTF32Type::get(context);
+  auto type = RankedTensorType::get({}, tf32);
+  APFloat one(tf32.getFloatSemantics(), 1);
+  auto getOne = [&](const auto &) { return one.bitcastToAPInt(); };
+  auto floats = DenseElementsAttr::get(type, one);
+  auto bools =
+      DenseElementsAttr::get(type.clone(IntegerType::get(context, 1)), true);
+  auto complex = DenseElementsAttr::get(type.clone(ComplexType::get(tf32)),
+                                        compat::Complex<APFloat>(one, one));
+  return floats.getSplatValue<APFloat>() == one &&
+         floats == parseAttribute("dense<1.0> : tensor<tf32>", context) &&
+         floats == DenseElementsAttr::get(
+                       type, Attribute(FloatAttr::get(tf32, one))) &&
+         floats == floats.mapValues(
+                       tf32, function_ref<APInt(const APFloat &)>(getOne)) &&
+         floats == bools.mapValues(
+                       tf32, function_ref<APInt(const APInt &)>(getOne)) &&
+         complex.getSplatValue<compat::Complex<APFloat>>().imag() == one;
+}

@@ -1,0 +1,33 @@
+//===- PassWatch.cpp - Sees each pass that a context runs -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Host/PassWatch.h"
+
+#include "Support/MakeShared.h"
+
+#include "mlir/IR/Action.h"
+#include "mlir/IR/Operation.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+
+host::PassWatch::PassWatch(MLIRContext *context, Callback beforePass,
+                           Callback afterPass) {
+  if (context->hasActionHandler())
+    return;
+  auto token = makeShared<char>();
+  handler = token;
+  context->registerActionHandler(
+      [token, beforePass, afterPass](function_ref<void()> run,
+                                     const tracing::Action &action) {
+        if (action.getTag() != "pass-execution")
+          return run();
+        auto *op = cast<Operation *>(action.getContextIRUnits().front());
+        beforePass(op);
+        run();
+        afterPass(op);
+      });
+}

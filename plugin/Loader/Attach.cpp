@@ -1,0 +1,235 @@
+//===- Attach.cpp - Attaches the carriers to a context --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Host/ knows when something happens to IR, and Carriers/ what to convert.
+// Here the two meet.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Loader/Attach.h"
+
+#include "Carriers/Builtin.h"
+#include "Carriers/Bytecode/Bytecode.h"
+#include "Carriers/Literals/Refusal.h"
+#include "Carriers/Resources/BlobTable.h"
+#include "Carriers/SPIRV/Embedded.h"
+#include "Carriers/VHLO/VHLO.h"
+#include "Host/DialectInterfaces.h"
+#include "Host/HostOptions.h"
+#include "Host/PassWatch.h"
+#include "Host/PropertiesBytecode.h"
+#include "Host/ResourceStream.h"
+#include "Host/RootVerification.h"
+#include "Support/AsmInterfaceWrapper.h"
+#include "Support/Message.h"
+#include "mlir-endian/Register.h"
+
+#include "mlir/IR/BuiltinDialect.h"
+#include "llvm/Support/Signals.h"
+
+#include <atomic>
+
+using namespace mlir;
+using namespace mlir::endian;
+
+namespace {
+/// The repairs of one context, owned by its builtin dialect.
+class Repairs : public DialectInterface::Base<Repairs> {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Repairs)
+
+  Repairs(Dialect *builtin, ContextOrders orders, StringRef literalFault);
+
+  static Repairs *find(MLIRContext *context) {
+    return context->getLoadedDialect<BuiltinDialect>()
+        ->getRegisteredInterface<Repairs>();
+  }
+  static Repairs &of(Operation *op) { return *find(op->getContext()); }
+
+  void attach(Dialect &dialect);
+
+  /// For IR that has just been read, or that a pass has changed.
+  LogicalResult update(Operation *root);
+  void beforeOutput(Operation *root);
+
+private:
+  void hookProperties();
+  void beforePass(Operation *op);
+  void afterPass(Operation *op);
+  void updateUnwatched(Operation *root);
+
+  /// Ends the process if a literal may be wrong. MLIR gives its passes' hooks
+  /// and its printer no way to fail.
+  void stopAtFaultyLiterals(Operation *root, Outlook outlook);
+
+  OptionsInUse optionsInUse;
+  StringRef literalFault;
+  DenseSet<Dialect *> attached;
+  /// Null if the context needs no conversion. The others are then null too.
+  std::optional<host::PassWatch> passes;
+  std::optional<BlobTable> resources;
+  std::optional<BytecodeConverter> bytecode;
+  EmbeddedSPIRV spirv;
+  std::atomic<bool> hasUpdatedUnwatched = false;
+};
+
+/// The printer asks for the builtin dialect's resources after each whole file.
+struct OutputWatch : AsmInterfaceWrapper {
+  using AsmInterfaceWrapper::AsmInterfaceWrapper;
+
+  void buildResources(Operation *op,
+                      const SetVector<AsmDialectResourceHandle> &referenced,
+                      AsmResourceBuilder &builder) const override {
+    Repairs::of(op).beforeOutput(op);
+    AsmInterfaceWrapper::buildResources(op, referenced, builder);
+  }
+};
+} // namespace
+
+Repairs::Repairs(Dialect *builtin, ContextOrders orders, StringRef literalFault)
+    : Base(builtin), literalFault(literalFault) {
+  if (orders.bytecode.areNative() && orders.blobs.areNative() &&
+      llvm::endianness::native == llvm::endianness::little)
+    return;
+  passes.emplace(
+      getContext(), [](Operation *op) { of(op).beforePass(op); },
+      [](Operation *op) { of(op).afterPass(op); });
+  if (!orders.blobs.areNative()) {
+    resources.emplace(orders.blobs, host::tryStreamResource);
+    if (host::hasOptDriver())
+      resources->holdWarnings();
+  }
+  bytecode.emplace(orders.bytecode, resources ? &*resources : nullptr);
+  host::hookRootVerification(
+      *builtin, [](Operation *root) { return of(root).update(root); });
+}
+
+void Repairs::attach(Dialect &dialect) {
+  // A context may be given a registry any number of times.
+  if (!passes || !attached.insert(&dialect).second)
+    return;
+  // `addInterface` keeps a dialect's own declaration, if it has one.
+  if (isa<BuiltinDialect>(dialect))
+    dialect.addInterface<BuiltinCarriers>();
+  else if (dialect.getNamespace() == VHLOCarriers::dialectName)
+    dialect.addInterface<VHLOCarriers>();
+
+  host::wrapInterface<BytecodeDialectInterface>(
+      dialect, [&](auto stock) { return bytecode->wrap(std::move(stock)); });
+  hookProperties();
+  if (resources && hasBlobManager(dialect))
+    host::wrapInterface<OpAsmDialectInterface>(
+        dialect, [&](auto stock) { return resources->wrap(std::move(stock)); });
+  if (isa<BuiltinDialect>(dialect))
+    host::wrapInterface<OpAsmDialectInterface>(dialect, [](auto stock) {
+      return std::make_unique<OutputWatch>(std::move(stock));
+    });
+}
+
+void Repairs::hookProperties() {
+  auto read = [](OperationName name, DialectBytecodeReader &reader,
+                 function_ref<LogicalResult(DialectBytecodeReader &)> stock) {
+    return find(name.getContext())
+        ->bytecode->readProperties(name, reader, stock);
+  };
+  auto write = [](OperationName name, DialectBytecodeWriter &writer,
+                  function_ref<void(DialectBytecodeWriter &)> stock) {
+    find(name.getContext())->bytecode->writeProperties(name, writer, stock);
+  };
+  host::hookPropertiesBytecode(getContext(), {read, write});
+}
+
+LogicalResult Repairs::update(Operation *root) {
+  if (!passes)
+    return success();
+  // An extension may have added operations since the last dialect was loaded.
+  hookProperties();
+  if (!passes->seesEveryPass())
+    updateUnwatched(root);
+  if (resources)
+    resources->convertViews(root);
+
+  LogicalResult result = success();
+  if (!literalFault.empty())
+    findFaultyLiterals(
+        root,
+        passes->seesEveryPass() ? Outlook::Nothing : Outlook::UnseenPasses,
+        literalFault, [&](Location location, const Twine &message) {
+          result = emitError(location, message);
+        });
+  return result;
+}
+
+/// Verification has to stand in for the passes' hooks.
+void Repairs::updateUnwatched(Operation *root) {
+  if (resources)
+    resources->releaseWarnings();
+  if (hasUpdatedUnwatched.exchange(true))
+    return spirv.convertCreated(root);
+  spirv.noteInput(root);
+  if (host::maySkipVerifyingPasses() && EmbeddedSPIRV::isPossible(getContext()))
+    warn("with an action handler and without verification, a SPIR-V binary "
+         "that a pass makes may stay in this host's order");
+  if (host::maySkipVerifyingInput() && resources && resources->hasParsedBlobs())
+    warn("with an action handler and without verification, a pass may have "
+         "read resources in the wrong order");
+}
+
+void Repairs::beforePass(Operation *op) {
+  if (resources)
+    resources->releaseWarnings();
+  stopAtFaultyLiterals(op, Outlook::OnePass);
+  if (op->getParentOp())
+    return;
+  spirv.noteInput(op);
+  if (resources)
+    resources->convertViews(op);
+}
+
+void Repairs::afterPass(Operation *op) {
+  spirv.convertCreated(op);
+  stopAtFaultyLiterals(op, Outlook::Nothing);
+}
+
+void Repairs::beforeOutput(Operation *root) {
+  if (resources && !passes->seesEveryPass())
+    resources->releaseWarnings();
+  stopAtFaultyLiterals(root, Outlook::Nothing);
+}
+
+void Repairs::stopAtFaultyLiterals(Operation *root, Outlook outlook) {
+  if (literalFault.empty())
+    return;
+  findFaultyLiterals(
+      root, outlook, literalFault, [](Location location, const Twine &message) {
+        llvm::errs() << formatMessage(location, "error", message);
+        // This removes the output file.
+        llvm::sys::RunInterruptHandlers();
+        std::_Exit(EXIT_FAILURE);
+      });
+}
+
+void endian::attach(Dialect &dialect, ContextOrders orders,
+                    StringRef literalFault) {
+  // A context that gets the registry late hands over its dialects in any order.
+  Repairs *repairs = Repairs::find(dialect.getContext());
+  if (!repairs)
+    repairs = &dialect.getContext()
+                   ->getLoadedDialect<BuiltinDialect>()
+                   ->addInterface<Repairs>(orders, literalFault);
+  repairs->attach(dialect);
+}
+
+bool endian::isAttached(MLIRContext *context) { return Repairs::find(context); }
+
+LogicalResult endian::convertResources(Operation *root) {
+  if (Repairs *repairs = Repairs::find(root->getContext()))
+    return repairs->update(root);
+  if (llvm::endianness::native == llvm::endianness::little || !isEnabled())
+    return success();
+  return emitError(root->getLoc(), "resources cannot be converted in a context "
+                                   "that was not given registerEndian");
+}

@@ -1,0 +1,74 @@
+//===- Options.cpp - The --endian-* options -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Loader/Options.h"
+
+#include "Host/HostOptions.h"
+#include "Support/Environment.h"
+#include "Support/Message.h"
+
+#include "llvm/Support/CommandLine.h"
+
+#include <atomic>
+
+using namespace mlir;
+using namespace mlir::endian;
+using llvm::endianness;
+
+static std::atomic<unsigned> numContexts;
+
+namespace {
+struct OrderOption : llvm::cl::opt<endianness> {
+  OrderOption(StringRef name, StringRef description)
+      : opt(name, llvm::cl::desc(description),
+            llvm::cl::init(endianness::little),
+            llvm::cl::values(
+                clEnumValN(endianness::little, "little", "portable (default)"),
+                clEnumValN(endianness::big, "big",
+                           "as in stock MLIR on a big-endian host"))) {
+    setCallback([name](endianness order) {
+      if (numContexts && order == endianness::big)
+        warn("--" + name +
+             " does not hold for the contexts that exist already");
+    });
+  }
+};
+
+struct Options {
+  OrderOption bytecodeInput{"endian-bytecode-input",
+                            "Byte order of constants in bytecode that is read"};
+  OrderOption bytecodeOutput{
+      "endian-bytecode-output",
+      "Byte order of constants in bytecode that is written"};
+  OrderOption blobInput{"endian-blob-input",
+                        "Byte order of resource blobs that are read"};
+  OrderOption blobOutput{"endian-blob-output",
+                         "Byte order of resource blobs that are written"};
+};
+} // namespace
+
+/// Null if another copy has registered them.
+static const Options *getOptions() {
+  // Never destroyed, since the host's option table points into them.
+  static const Options *options =
+      host::hasOption("endian-blob-input") ? nullptr : new Options;
+  return options;
+}
+
+[[maybe_unused]] static const Options *registeredAtStart = getOptions();
+
+bool endian::ownsOptions() { return getOptions(); }
+
+bool endian::isEnabled() { return ownsOptions() && !isStockWanted(); }
+
+ContextOrders endian::getContextOrders() {
+  const Options &options = *getOptions();
+  return {{options.bytecodeInput, options.bytecodeOutput},
+          {options.blobInput, options.blobOutput}};
+}
+
+OptionsInUse::OptionsInUse() { ++numContexts; }
+OptionsInUse::~OptionsInUse() { --numContexts; }

@@ -1,0 +1,42 @@
+//===- Options.h - The --endian-* options -----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// They are registered as the program starts, since a tool may well call
+// `registerEndian` only after it has parsed its command line.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_LOADER_OPTIONS_H
+#define ENDIAN_LOADER_OPTIONS_H
+
+#include "Carriers/FileOrders.h"
+
+namespace mlir::endian {
+
+struct ContextOrders {
+  FileOrders bytecode, blobs;
+};
+
+/// What the options say.
+ContextOrders getContextOrders();
+
+/// False if stock behaviour is wanted, or if the process has another copy of
+/// mlir-endian, which then does the work.
+bool isEnabled();
+
+/// Whether this copy is the one that has registered the options.
+bool ownsOptions();
+
+/// Counts a context that has read the options, for as long as it lives.
+struct OptionsInUse {
+  OptionsInUse();
+  OptionsInUse(const OptionsInUse &) = delete;
+  ~OptionsInUse();
+};
+
+} // namespace mlir::endian
+
+#endif // ENDIAN_LOADER_OPTIONS_H

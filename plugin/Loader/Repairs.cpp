@@ -1,0 +1,123 @@
+//===- Repairs.cpp - Sets up the repairs of a process ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Loader/Repairs.h"
+
+#include "Carriers/Literals/Replacements.h"
+#include "Host/Redirect.h"
+#include "Loader/Attach.h"
+#include "Loader/Proofs.h"
+#include "Support/Environment.h"
+#include "Support/Message.h"
+
+#include "mlir/IR/Dialect.h"
+
+using namespace mlir;
+using namespace mlir::endian;
+
+/// Tells the plugin's loader and the harness that a tool needs no plugin.
+extern "C" const char mlirEndianLinkedMarker[] =
+    "mlir-endian is linked into this tool";
+
+static void report(StringRef repair, const Twine &state) {
+  if (isSwitchedOn("MLIR_ENDIAN_REPORT"))
+    llvm::errs() << formatMessage({}, "repair", repair + ": " + state);
+}
+
+void endian::reportRepair(StringRef repair, StringRef obstacle) {
+  report(repair, obstacle.empty() ? "active" : "inactive: " + obstacle.str());
+}
+
+llvm::Error endian::repairHexLiterals(MLIRContext *context) {
+  if (llvm::Error error = host::redirect(
+          &compat::DenseNumbersAttr::convertEndianOfArrayRefForBEmachine,
+          literals::convertHexData))
+    return error;
+  return host::requireProof(literals::isHexRight(context));
+}
+
+llvm::Error endian::repairTF32(MLIRContext *context) {
+  using namespace literals;
+  if (llvm::Error error =
+          host::redirect(&DenseElementsAttr::get, getFromFloats))
+    return error;
+  if (llvm::Error error =
+          host::redirect(&DenseElementsAttr::get, getFromComplexFloats))
+    return error;
+  if (llvm::Error error =
+          host::redirect(&DenseElementsAttr::get, getFromAttributes))
+    return error;
+  if (llvm::Error error =
+          host::redirect(&DenseFPElementsAttr::mapValues, mapFloats))
+    return error;
+  if (llvm::Error error =
+          host::redirect(&DenseIntElementsAttr::mapValues, mapIntegers))
+    return error;
+  return host::requireProof(isTF32Right(context));
+}
+
+/// Returns why literals are still faulty, or nothing if they are not.
+static std::string repairProcess() {
+  // A use that keeps the linker from dropping the marker.
+  const char *volatile marker = mlirEndianLinkedMarker;
+  (void)marker;
+  if (llvm::endianness::native == llvm::endianness::little) {
+    report("byte order", "not needed on a little-endian host");
+    return "";
+  }
+
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  ScopedDiagnosticHandler ignore(&context, [](Diagnostic &) {});
+  std::string fault = llvm::toString(repairHexLiterals(&context));
+  reportRepair("hex literals", fault);
+  if (compat::hasPaddedTF32) {
+    std::string tf32Fault = llvm::toString(repairTF32(&context));
+    reportRepair("tf32", tf32Fault);
+    fault = fault.empty() ? tf32Fault : fault;
+  }
+
+  for (Dialect *dialect : context.getLoadedDialects())
+    attach(*dialect, ContextOrders(), /*literalFault=*/"");
+  for (const Proof &proof : getHookProofs()) {
+    bool holds = proof.holds(&context);
+    reportRepair(proof.repair, holds ? "" : "its hook has no effect");
+    if (!holds)
+      warn("the repair of " + proof.repair +
+           " has no effect on this MLIR, so values may be wrong");
+  }
+  return fault;
+}
+
+static StringRef getLiteralFault() {
+  static const std::string &fault = *new std::string(repairProcess());
+  return fault;
+}
+
+namespace {
+/// An extension that names no dialect is applied to every one.
+struct RepairExtension : DialectExtensionBase {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RepairExtension)
+
+  RepairExtension() : DialectExtensionBase(/*dialectNames=*/{}) {}
+
+  void apply(MLIRContext *,
+             MutableArrayRef<Dialect *> dialects) const override {
+    for (Dialect *dialect : dialects)
+      attach(*dialect, getContextOrders(), getLiteralFault());
+  }
+
+  std::unique_ptr<DialectExtensionBase> clone() const override {
+    return std::make_unique<RepairExtension>();
+  }
+};
+} // namespace
+
+void endian::registerRepairs(DialectRegistry &registry) {
+  if (!isEnabled())
+    return;
+  getLiteralFault();
+  registry.addExtensions<RepairExtension>();
+}

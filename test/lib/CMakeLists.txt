@@ -1,0 +1,40 @@
+# Stand-ins for other projects' code. None of them links mlir-endian.
+
+foreach(dialect sample vhlo)
+  foreach(part "dialect;dialect" "attrdef;attrdefs-dialect"
+      "typedef;typedefs-dialect")
+    list(GET part 0 kind)
+    list(GET part 1 option)
+    foreach(half decls defs)
+      endian_tablegen(${dialect}-${kind}-${half}.inc Dialects.td
+        -gen-${kind}-${half} -${option}=${dialect})
+    endforeach()
+  endforeach()
+endforeach()
+foreach(half decls defs)
+  endian_tablegen(sample-op-${half}.inc Dialects.td -gen-op-${half})
+endforeach()
+
+add_library(TestDialects MODULE EXCLUDE_FROM_ALL Plugin.cpp Sample.cpp VHLO.cpp)
+endian_set_flags(TestDialects)
+target_include_directories(TestDialects SYSTEM PRIVATE
+  "${CMAKE_CURRENT_BINARY_DIR}")
+set_target_properties(TestDialects PROPERTIES PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+endian_add_executable(built-in-pipeline EXCLUDE_FROM_ALL BuiltInPipeline.cpp)
+target_link_libraries(built-in-pipeline PRIVATE MLIROptLib MLIRTransforms)
+
+endian_add_executable(pass-plugins-only EXCLUDE_FROM_ALL PassPluginsOnly.cpp)
+target_link_libraries(pass-plugins-only PRIVATE MLIRPluginsLib)
+
+foreach(tool built-in-pipeline pass-plugins-only)
+  mlir_endian_export_symbols(${tool})
+  set_target_properties(${tool} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/bin")
+endforeach()
+
+foreach(target TestDialects built-in-pipeline pass-plugins-only)
+  target_compile_options(${target} PRIVATE -O0)
+  add_dependencies(endian-test-depends ${target})
+endforeach()

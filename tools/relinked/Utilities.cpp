@@ -1,0 +1,71 @@
+//===- Utilities.cpp - Three more tools with the repairs ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// mlir-reduce, mlir-query and mlir-lsp-server each need every dialect, which
+// is slow to compile and to link. So they are one program with three names.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Host/UpstreamTests.h"
+#include "Loader/Repairs.h"
+
+#include "mlir/IR/Matchers.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Query/Matcher/Registry.h"
+#include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
+#include "mlir/Tools/mlir-query/MlirQueryMain.h"
+#include "mlir/Tools/mlir-reduce/MlirReduceMain.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+
+static LogicalResult runQuery(int argc, char **argv, MLIRContext &context) {
+  query::matcher::Registry matchers;
+  matchers.registerMatcher<mlir::detail::AttrOpMatcher (*)(StringRef)>(
+      "hasOpAttrName", m_Attr);
+  matchers.registerMatcher<mlir::detail::NameOpMatcher (*)(StringRef)>(
+      "hasOpName", m_Op);
+  matchers.registerMatcher<mlir::detail::constant_op_matcher (*)()>(
+      "isConstantOp", m_Constant);
+  for (auto [name, matcher] : {std::pair("isNegInfFloat", &m_NegInfFloat),
+                               {"isNegZeroFloat", m_NegZeroFloat},
+                               {"isOneFloat", m_OneFloat},
+                               {"isPosInfFloat", m_PosInfFloat},
+                               {"isPosZeroFloat", m_PosZeroFloat},
+                               {"isZeroFloat", m_AnyZeroFloat}})
+    matchers.registerMatcher(name, matcher);
+  for (auto [name, matcher] : {std::pair("isNonZero", &m_NonZero),
+                               {"isOne", m_One},
+                               {"isZero", m_Zero}})
+    matchers.registerMatcher(name, matcher);
+  return mlirQueryMain(argc, argv, context, matchers);
+}
+
+int main(int argc, char **argv) {
+  StringRef name = llvm::sys::path::filename(argv[0]);
+  DialectRegistry registry;
+  registerAllDialects(registry);
+#ifdef MLIR_INCLUDE_TESTS
+  ::test::registerTestDialect(registry);
+#endif
+  endian::registerRepairs(registry);
+
+  if (name == "mlir-lsp-server") {
+    registerAllExtensions(registry);
+#ifdef MLIR_INCLUDE_TESTS
+    ::test::registerTestTransformDialectExtension(registry);
+    ::test::registerTestDynDialect(registry);
+#endif
+    return failed(MlirLspServerMain(argc, argv, registry));
+  }
+  MLIRContext context(registry);
+  if (name == "mlir-query")
+    return failed(runQuery(argc, argv, context));
+  registerAllPasses();
+  return failed(mlirReduceMain(argc, argv, context));
+}
