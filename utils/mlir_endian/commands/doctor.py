@@ -1,4 +1,4 @@
-"""Check each piece that mlir-endian needs, and say how to mend it."""
+"""Check each piece that mlir-endian needs, or which repairs a tool has."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import argparse
 import collections
 import os
 
-from .. import doctor, locations, platforms
+from .. import active_repairs, doctor, locations, platforms
 from ..errors import UserError
+from . import add_tool_arguments, split_tool_command
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,8 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--platform",
         action="append",
         metavar="P",
-        help="a platform to check; may be repeated (default: every known one)",
+        help="a platform to check; may be repeated (default: every known one, or "
+        "native for a tool)",
     )
+    add_tool_arguments(parser)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -37,9 +40,14 @@ def main(args: argparse.Namespace) -> int:
     prefix = locations.installed_prefix()
     print(f"installed in {prefix}" if prefix else f"checkout {locations.SOURCE_ROOT}")
     show(doctor.check_python())
-    for name in args.platform or known:
+    for name in args.platform or (["native"] if args.tool_command else known):
         print(f"platform {name}", flush=True)
-        for check in doctor.check_platform(name):
+        if args.tool_command:
+            platform = platforms.load(name, may_set_up=False)
+            checks = active_repairs.check_tool(platform, *split_tool_command(args))
+        else:
+            checks = doctor.check_platform(name)
+        for check in checks:
             show(check)
     if states["problem"] or states["warning"]:
         print(f"Problems: {states['problem']}. Warnings: {states['warning']}.")
