@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Sourced by the scripts beside it. Goes to the checkout's root, and makes sure
-# of Debian's Python, in which the rest of the set-up is written.
+# of the system's Python, in which the rest of the set-up is written.
 
 set -euo pipefail
 cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.."

@@ -1,13 +1,15 @@
 # Writes share/mlir-endian/platform.ini, which tells the harness how to run the
 # tools that this build belongs to. docs/platforms.md describes the format.
 
-if(CMAKE_CROSSCOMPILING)
+if(CMAKE_CROSSCOMPILING AND NOT ENDIAN_LOADER)
   set(default_name "${CMAKE_SYSTEM_PROCESSOR}")
 else()
   set(default_name native)
 endif()
 set(ENDIAN_PLATFORM_NAME "${default_name}" CACHE STRING
   "What the harness calls this build's platform")
+set(ENDIAN_PLATFORM_REFERENCE native CACHE STRING
+  "The platform that the harness compares this one with")
 
 find_path(ENDIAN_LIT_DIR lit/TestRunner.py
   HINTS "${ENDIAN_HOST_LLVM_TOOLS_DIR}/../build/utils/lit"
@@ -19,10 +21,12 @@ if(ENDIAN_LIT_DIR)
   set(lit_dir "${ENDIAN_LIT_DIR}")
 endif()
 
-foreach(word IN LISTS CMAKE_CROSSCOMPILING_EMULATOR)
-  string(REPLACE "'" "'\\''" word "${word}")
-  string(APPEND emulator " '${word}'")
-endforeach()
+if(NOT ENDIAN_LOADER)
+  foreach(word IN LISTS CMAKE_CROSSCOMPILING_EMULATOR)
+    string(REPLACE "'" "'\\''" word "${word}")
+    string(APPEND emulator " '${word}'")
+  endforeach()
+endif()
 
 if(CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
   set(byte_order big)
@@ -37,11 +41,14 @@ name = @ENDIAN_PLATFORM_NAME@
 triple = @LLVM_HOST_TRIPLE@
 byte_order = @byte_order@
 emulator =@emulator@
+loader = @ENDIAN_LOADER@
+sysroot = @CMAKE_SYSROOT@
 tool_dirs = @LLVM_TOOLS_BINARY_DIR@
 library_dir = @LLVM_LIBRARY_DIR@
 endian_prefix = ../..
 host_tool_dirs = @ENDIAN_HOST_LLVM_TOOLS_DIR@
 lit_dir = @lit_dir@
+reference = @ENDIAN_PLATFORM_REFERENCE@
 ]])
 
 # The build tree's own command, whose `native` or `s390x` is this build.

@@ -28,10 +28,23 @@ class _Parser(argparse.ArgumentParser):
         raise UserError(f"{message}; see '{self.prog} --help'")
 
 
+class _ShowVersion(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, *_: object, **__: object
+    ) -> None:
+        from . import locations
+
+        print(f"mlir-endian {locations.version()}")
+        parser.exit()
+
+
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="mlir-endian",
         description="Make MLIR tests agree on big- and little-endian hosts.",
+    )
+    parser.add_argument(
+        "--version", action=_ShowVersion, nargs=0, help="print the version and exit"
     )
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
     # Importing every command would slow each one down.

@@ -17,6 +17,7 @@ from pathlib import Path
 from . import locations, platforms, tools
 from .errors import UserError
 from .platforms import Platform
+from .relocation import TreeIsGone
 
 _OLDEST_PYTHON = (3, 9)
 _TIMEOUT_SECONDS = 120
@@ -36,6 +37,30 @@ llvm.func @main() -> i32 {{
   llvm.return %v : i32
 }}
 {_BLOB}"""
+#: Correct programs that qemu 7.2 gets wrong, with the value that each returns.
+#: It maps code and constants over 4 GiB apart. It also shows this machine's
+#: /proc/cpuinfo, so LLVM takes the processor for one that cannot round, and calls
+#: whatever is named floorf.
+_EMULATOR_TRAPS = {
+    "uses a float constant": (
+        "%k = llvm.mlir.constant(800.5 : f32) : f32\n%y = llvm.fmul %x, %k : f32",
+        6003,
+    ),
+    "rounds a float": ("%y = llvm.intr.floor(%x) : (f32) -> f32", 7),
+}
+_FLOAT_PROGRAM = """
+llvm.mlir.global @x(7.5 : f32) : f32
+llvm.func @floorf(%a: f32) -> f32 {{
+  %n = llvm.fneg %a : f32
+  llvm.return %n : f32
+}}
+llvm.func @main() -> i32 {{
+  %p = llvm.mlir.addressof @x : !llvm.ptr
+  %x = llvm.load volatile %p : !llvm.ptr -> f32
+  {}
+  %r = llvm.fptosi %y : f32 to i32
+  llvm.return %r : i32
+}}"""
 _GRAPH = r"""node { name: "c" op: "Const"
   attr { key: "dtype" value { type: DT_INT16 } }
   attr { key: "value" value { tensor { dtype: DT_INT16
@@ -160,6 +185,21 @@ class _Examination:
         _expect(b"\n" + output, b"\n5\n", "a resource blob")
         return "runs code that reads a blob correctly"
 
+    def emulation(self, runner: str) -> str:
+        faults = []
+        for what, (operations, value) in _EMULATOR_TRAPS.items():
+            source = _FLOAT_PROGRAM.format(operations)
+            try:
+                output = self._tool(runner, "--entry-point-result=i32", source=source)
+            except UserError:
+                faults.append(f"crashes a program that {what}")
+            else:
+                if output.split() != [b"%d" % value]:
+                    faults.append(f"gives a wrong result for a program that {what}")
+        if faults:
+            raise UserError(f"{self.platform.emulator[0]} {', and '.join(faults)}")
+        return "programs that an old qemu breaks run correctly"
+
     def warm(self) -> str:
         from .harness import scratch, warm
 
@@ -190,6 +230,8 @@ def _examine(platform: Platform) -> Iterator[Check]:
     set_up = f"run '{_command_name()} setup {platform.name}'"
 
     def remedy(otherwise: str) -> str:
+        if file.parent == locations.bundled_platforms_dir():
+            return "unpack the bundle again, on a file system that lets programs run"
         return set_up if is_ours else otherwise
 
     rebuild = remedy(
@@ -215,7 +257,8 @@ def _examine(platform: Platform) -> Iterator[Check]:
     if platform.emulator:
         is_qemu = Path(platform.emulator[0]).name.startswith("qemu-")
         install = "install the qemu-user package" if is_qemu else "install it"
-        chain.insert(0, ("emulator", probes.emulator, f"{install}, or correct {file}"))
+        advice = remedy(f"{install}, or correct {file}")
+        chain.insert(0, ("emulator", probes.emulator, advice))
     for piece, probe, advice in chain:
         yield (check := _try(piece, probe, advice))
         if check.state != "ok":
@@ -226,9 +269,14 @@ def _examine(platform: Platform) -> Iterator[Check]:
         yield _try("mlir-translate", probes.translator, rebuild)
     for name in ("mlir-cpu-runner", "mlir-runner"):
         if _has_tool(platform, name):
-            yield _try(name, functools.partial(probes.runner, name), rebuild)
+            yield (check := _try(name, functools.partial(probes.runner, name), rebuild))
+            if platform.emulator and check.state == "ok":
+                newer = remedy(f"name a newer emulator, such as qemu 11, in {file}")
+                yield _try(
+                    "emulation", functools.partial(probes.emulation, name), newer
+                )
     if platform.emulator and lit.state == "ok":
-        both = f"run '{_command_name()} setup native {platform.name}'"
+        both = f"run '{_command_name()} setup {platform.reference} {platform.name}'"
         yield _try("warm server", probes.warm, both if is_ours else rebuild, "warning")
 
 
@@ -243,19 +291,22 @@ def check_platform(name: str) -> Iterator[Check]:
     """Never sets a platform up."""
     try:
         platform = platforms.load(name, may_set_up=False)
-    except (UserError, OSError) as error:
-        if "is not built yet" not in str(error):
-            yield Check("description", "problem", str(error), "correct that file")
-        elif locations.installed_prefix():
-            later = f"its first use sets it up, or run 'mlir-endian setup {name}'"
+    except TreeIsGone as error:
+        later = (
+            "set MLIR_ENDIAN_CACHE to where it went, or else its next use unpacks it"
+        )
+        yield Check("description", "problem", str(error), later)
+        return
+    except platforms.NotBuilt as error:
+        set_up = f"run '{_command_name()} setup {error.name}'"
+        if locations.installed_prefix():
+            later = f"its first use sets it up, or {set_up}"
             yield Check("description", "warning", "not set up yet", later)
         else:
-            yield Check(
-                "description",
-                "problem",
-                str(error).partition(";")[0],
-                f"run '{_command_name()} setup'",
-            )
+            yield Check("description", "problem", str(error).partition(";")[0], set_up)
+        return
+    except (UserError, OSError) as error:
+        yield Check("description", "problem", str(error), "correct that file")
         return
     detail = f"{platform.triple}, {platform.byte_order}-endian, {platform.file}"
     yield Check("description", "ok", detail)

@@ -12,6 +12,12 @@ SOURCE_ROOT = Path(__file__).resolve().parents[2]
 UNFINISHED = "unfinished"
 
 
+def version() -> str:
+    """The project's version, which only CMakeLists.txt states."""
+    text = (SOURCE_ROOT / "CMakeLists.txt").read_text(encoding="utf-8")
+    return text.partition("project(mlir-endian VERSION ")[2].split()[0]
+
+
 def installed_prefix() -> Path | None:
     """The prefix that this package is installed in, or None in a checkout."""
     if SOURCE_ROOT.parts[-3:] == ("share", "mlir-endian", "src"):
@@ -19,8 +25,16 @@ def installed_prefix() -> Path | None:
     return None
 
 
+def bundled_platforms_dir() -> Path | None:
+    """Where a bundle describes its platforms, or None if this is no bundle."""
+    folder = SOURCE_ROOT.parent / "platforms"
+    return folder if installed_prefix() and folder.is_dir() else None
+
+
 def _user_folder(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or Path.home() / default) / "mlir-endian"
+    # Unlike Path.home(), this does not raise for a user who has no home.
+    usual = os.path.expanduser(f"~/{default}")
+    return Path(os.environ.get(variable) or usual) / "mlir-endian"
 
 
 def cache_root() -> Path:

@@ -13,18 +13,27 @@ from typing import Any
 from . import locations
 from .errors import UserError
 from .locations import UNFINISHED
+from .recipes import RECIPES
 
 #: Where a build folder or an installed prefix describes its platform.
 DESCRIPTION = Path("share", "mlir-endian", "platform.ini")
 
-#: The platforms that `mlir-endian setup` knows how to build.
+#: The platforms that `mlir-endian setup` builds unless it is told others.
 BUILT_IN = ("native", "s390x")
-
-_UNPACKED_TREE = re.compile(r"^(.*/mlir-(\d+)-(\w+))/usr/lib/llvm-", re.MULTILINE)
 
 _BIG_ENDIAN_CPU = re.compile(
     r"s390x?|systemz|sparc(v9|64)?|(powerpc|ppc)(64)?|mips(64)?|m68k|\w+(_be|eb)"
 )
+
+
+class NotBuilt(UserError):
+    """A built-in platform has not been set up, and was not to be."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"platform '{name}' is not built yet; run 'mlir-endian setup {name}'"
+        )
+        self.name = name
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,6 +50,9 @@ class Platform:
     endian_prefix: Path | None = None
     host_tool_dirs: tuple[Path, ...] = ()
     lit_dir: Path | None = None
+    loader: Path | None = None
+    sysroot: Path | None = None
+    reference: str = "native"
 
     def endian_file(self, *parts: str) -> Path:
         """A file of the mlir-endian build for this platform. It may not exist."""
@@ -60,9 +72,15 @@ def _known_files() -> dict[str, Path]:
     """Every platform that has a name. The first place to give a name wins."""
     listed = os.environ.get("MLIR_ENDIAN_PLATFORM_PATH", "").split(os.pathsep)
     files: dict[str, Path] = {}
-    for folder in [*map(Path, filter(None, listed)), locations.user_platforms_dir()]:
-        for file in sorted(folder.glob("*.ini")):
-            files.setdefault(file.stem, file)
+    bundled = locations.bundled_platforms_dir()
+    folders = [*map(Path, filter(None, listed)), locations.user_platforms_dir()]
+    for folder in [*folders, bundled] if bundled else folders:
+        # Unlike pathlib, this passes over a home that cannot be entered.
+        if os.path.isdir(folder):
+            for file in sorted(folder.glob("*.ini")):
+                files.setdefault(file.stem, file)
+    if bundled:
+        return files
     for prefix in os.environ.get("MLIR_ENDIAN_PREFIX"), locations.installed_prefix():
         if prefix and (file := Path(prefix, DESCRIPTION)).is_file():
             files.setdefault(_read_fields(file).get("name", "native"), file)
@@ -74,12 +92,27 @@ def _known_files() -> dict[str, Path]:
 
 
 def known_names() -> list[str]:
-    return sorted({*BUILT_IN, *_known_files()})
+    files = _known_files()
+    if bundled := locations.bundled_platforms_dir():
+        # Its `native` and `s390x` may be links to the platforms that it has.
+        links = {file for file in bundled.iterdir() if file.is_symlink()}
+        return sorted(name for name, file in files.items() if file not in links)
+    return sorted({*BUILT_IN, *files})
+
+
+def possible_names() -> list[str]:
+    """The known names, and those that can be set up."""
+    can_set_up = () if locations.bundled_platforms_dir() else RECIPES
+    return sorted({*can_set_up, *_known_files()})
+
+
+def _is_path(name: str) -> bool:
+    return name.endswith(".ini") or Path(name).name != name
 
 
 def _find(name: str, base: Path, may_set_up: bool) -> Path:
     """The file for a platform's name, or for a path relative to `base`."""
-    is_path = name.endswith(".ini") or Path(name).name != name
+    is_path = _is_path(name)
     known = {} if is_path else _known_files()
     if name in known:
         return known[name]
@@ -88,19 +121,17 @@ def _find(name: str, base: Path, may_set_up: bool) -> Path:
             return file.absolute()
     if is_path:
         raise UserError(f"no platform file or build folder at '{base / name}'")
-    if name not in (*BUILT_IN, "mlir22"):
+    if name not in possible_names():
         raise UserError(
-            f"unknown platform '{name}'; use {', '.join(known_names())}, "
+            f"unknown platform '{name}'; use {', '.join(possible_names())}, "
             "or the path of a platform file"
         )
-    if name == "s390x" and "native" in known:
-        on_hardware = _read_fields(known["native"]).get("triple", "")
-        if on_hardware.startswith("s390x-"):
-            return known["native"]
+    if RECIPES[name].arch and (native := known.get(RECIPES[name].reference)):
+        on_hardware = _read_fields(native).get("triple", "")
+        if on_hardware.startswith(f"{RECIPES[name].arch}-"):
+            return native
     if locations.installed_prefix() is None or not may_set_up:
-        raise UserError(
-            f"platform '{name}' is not built yet; run 'mlir-endian setup {name}'"
-        )
+        raise NotBuilt(name)
     from . import provision
 
     provision.set_up([name])
@@ -134,13 +165,16 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
 
     if key in ("tool_dirs", "host_tool_dirs"):
         return tuple(to_path(line) for line in text.splitlines() if line)
-    if key in ("library_dir", "endian_prefix", "lit_dir"):
+    if key in ("library_dir", "endian_prefix", "lit_dir", "loader", "sysroot"):
         return to_path(text) if text else None
     if key == "emulator":
         try:
-            return tuple(shlex.split(text))
+            words = shlex.split(text)
         except ValueError as error:
             raise UserError(f"{file}: emulator: {str(error).lower()}") from None
+        return tuple(w.replace("$ORIGIN", str(file.parent.absolute())) for w in words)
+    if key == "reference":
+        return str(to_path(text).absolute()) if _is_path(text) else text or "native"
     if key == "byte_order" and text not in ("big", "little"):
         raise UserError(f"{file}: byte_order is '{text}', but must be big or little")
     if key in ("name", "triple", "byte_order"):
@@ -149,17 +183,9 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
     raise UserError(f"{file}: unknown key '{key}'; use inherit, {', '.join(keys)}")
 
 
-def _restore_trees(texts: dict[str, str]) -> dict[str, str]:
-    """An installed prefix may have come from another user's cache or machine."""
-    for match in _UNPACKED_TREE.finditer(
-        texts.get("tool_dirs", "") + "\n" + texts.get("host_tool_dirs", "")
-    ):
-        if not os.access(match[1], os.R_OK):
-            from . import provision
-
-            root = provision.provide(provision.Tree(match[3], int(match[2])))
-            texts = {k: v.replace(match[1], str(root)) for k, v in texts.items()}
-    return texts
+def _needed_paths(platform: Platform) -> list[Path]:
+    emulator = [Path(word) for word in platform.emulator if os.path.isabs(word)]
+    return [*platform.tool_dirs, *platform.host_tool_dirs, *emulator]
 
 
 def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
@@ -167,8 +193,6 @@ def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
         raise UserError(f"{file}: this platform inherits from itself")
     texts = _read_fields(file)
     parent = texts.pop("inherit", None)
-    if may_set_up and (file.parent / "src").is_dir():
-        texts = _restore_trees(texts)
     fields = {key: _parse_field(file, key, text) for key, text in texts.items()}
     fields["name"] = fields.get("name") or file.stem
     if "triple" in fields:
@@ -185,7 +209,18 @@ def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
         return dataclasses.replace(base, file=file, **fields)
     if not fields.get("triple"):
         raise UserError(f"{file}: set triple, or inherit from another platform")
-    return Platform(file=file, **fields)
+    platform = Platform(file=file, **fields)
+    is_built = file.parts[-len(DESCRIPTION.parts) :] == DESCRIPTION.parts
+    if is_built and not all(map(os.path.exists, _needed_paths(platform))):
+        from . import relocation
+
+        return dataclasses.replace(platform, **relocation.repair(fields, may_set_up))
+    return platform
+
+
+def load_reference(platform: Platform, chosen: str | None = None) -> Platform:
+    """The platform to compare `platform` with: `chosen`, or else its own."""
+    return load(chosen or platform.reference)
 
 
 def load(name: str, *, may_set_up: bool = True) -> Platform:

@@ -24,6 +24,7 @@ class MissingLibraryError(UserError):
 class Command:
     """A command line that lacks only the user's arguments."""
 
+    #: The platform's emulator, or its loader.
     emulator: tuple[str, ...]
     program: Path
     flags: tuple[str, ...] = ()
@@ -70,7 +71,7 @@ def _find_relinked(platform: Platform, program: Path) -> Path | None:
     for record in platform.endian_file("libexec", "mlir-endian").glob("*.stock"):
         digest, _, path = record.read_text(encoding="utf-8").strip().partition(" ")
         if (copy := record.with_suffix("")).is_file():
-            if Path(path).resolve() == program.resolve():
+            if (record.parent / path).resolve() == program.resolve():
                 return copy
             by_digest[digest] = copy
     import hashlib
@@ -95,6 +96,8 @@ def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
         )
     if not emulator and not os.access(program, os.X_OK):
         raise UserError(f"{program} is not executable")
+    if platform.loader and not emulator and elf.machine(program):
+        emulator = (str(platform.loader),)
     traits = programs.examine(platform, program)
     if stock:
         is_stock = traits.contains_mlir and not traits.has_static_library

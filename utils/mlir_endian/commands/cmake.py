@@ -20,12 +20,20 @@ def main(args: argparse.Namespace) -> int:
     if platform.library_dir is None:
         raise UserError(f"{platform.file}: set library_dir to LLVM's lib folder")
     package = platform.endian_file("lib", "cmake", "MLIREndian")
-    settings = {
+    if not package.is_dir():
+        raise UserError(f"platform '{platform.name}' has no CMake package at {package}")
+    settings: dict[str, object] = {
         "MLIR_DIR": platform.library_dir / "cmake" / "mlir",
         "LLVM_DIR": platform.library_dir / "cmake" / "llvm",
         "MLIREndian_DIR": package,
     }
     if platform.emulator and platform.triple.startswith("s390x-"):
         settings["CMAKE_TOOLCHAIN_FILE"] = package / "s390x-linux-gnu.cmake"
+    elif platform.loader and platform.sysroot:
+        settings["CMAKE_TOOLCHAIN_FILE"] = package / "native-sysroot.cmake"
+    if "CMAKE_TOOLCHAIN_FILE" in settings and platform.sysroot:
+        settings["CMAKE_SYSROOT"] = platform.sysroot
+        for folder in platform.host_tool_dirs[-1:]:
+            settings["ENDIAN_HOST_LLVM_TOOLS_DIR"] = folder
     defines = [f"-D{key}={value}" for key, value in settings.items()]
     return subprocess.call(["cmake", "-S", args.source, *defines, *args.rest])

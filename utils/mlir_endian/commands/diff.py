@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_platform_arguments(parser, default="s390x")
     parser.add_argument(
         "--reference",
-        default="native",
         metavar="P",
-        help="the platform that is taken to be right (default: %(default)s)",
+        help="the platform that is taken to be right "
+        "(default: native, or native-N for s390x-N)",
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
     add_tool_arguments(parser)
@@ -40,7 +40,8 @@ def _leave_nothing_behind() -> None:
 
 def main(args: argparse.Namespace) -> int:
     tool, words = split_tool_command(args)
-    reference, test = platforms.load(args.reference), platforms.load(args.platform)
+    test = platforms.load(args.platform)
+    reference = platforms.load_reference(test, args.reference)
     _leave_nothing_behind()
     comparison = diff.compare((reference, test), tool, words, stock=args.stock)
     if args.json:

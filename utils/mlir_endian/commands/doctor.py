@@ -20,11 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    known = platforms.known_names()
+    possible = platforms.possible_names()
     for name in args.platform or ():
-        if name not in known and not os.path.exists(name):
+        if name not in possible and not os.path.exists(name):
             raise UserError(
-                f"unknown platform '{name}'; use {', '.join(known)}, or a file's path"
+                f"unknown platform '{name}'; use {', '.join(possible)}, or a path"
             )
     states: collections.Counter[str] = collections.Counter()
 
@@ -37,7 +37,7 @@ def main(args: argparse.Namespace) -> int:
     prefix = locations.installed_prefix()
     print(f"installed in {prefix}" if prefix else f"checkout {locations.SOURCE_ROOT}")
     show(doctor.check_python())
-    for name in args.platform or known:
+    for name in args.platform or platforms.known_names():
         print(f"platform {name}", flush=True)
         for check in doctor.check_platform(name):
             show(check)

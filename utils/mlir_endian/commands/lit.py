@@ -32,9 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--reference",
-        default="native",
         metavar="P",
-        help="the platform to compare with (default: %(default)s)",
+        help="the platform to compare with (default: native, or native-N for s390x-N)",
     )
     parser.add_argument(
         "--only-sensitive",
@@ -65,7 +64,8 @@ def main(args: argparse.Namespace) -> int:
     if args.stock:
         params["endian_stock"] = "1"
     if args.compare:
-        params["endian_reference"] = str(platforms.load(args.reference).file)
+        reference = platforms.load_reference(platform, args.reference)
+        params["endian_reference"] = str(reference.file)
 
     if platform.lit_dir:
         sys.path.insert(0, str(platform.lit_dir))

@@ -1,10 +1,11 @@
-"""Install, unpack and build what the built-in platforms need (Debian 12)."""
+"""Install, unpack and build what the built-in platforms need."""
 
 from __future__ import annotations
 
 import argparse
 
 from .. import platforms, provision
+from ..recipes import RECIPES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,11 +14,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=platforms.BUILT_IN,
         metavar="PLATFORM",
-        help="native, s390x or mlir22 (default: the first two)",
+        help=f"{', '.join(RECIPES)} (default: the first two)",
     )
     parser.add_argument("--tests", action="store_true", help="also build the tests")
+    parser.add_argument(
+        "--print-newest",
+        action="store_true",
+        help="only print the highest N for which native-N and s390x-N can be had",
+    )
 
 
 def main(args: argparse.Namespace) -> int:
-    provision.set_up(args.platforms, tests=args.tests)
+    if args.print_newest:
+        print(provision.newest_version())
+    else:
+        provision.set_up(args.platforms, tests=args.tests)
     return 0

@@ -136,6 +136,8 @@ class ToolRunner:
         self.invocation.output_dir.mkdir()
         argv = self.command.argv + [w for a in arguments for w in self._words(a)]
         env = {**os.environ, **self.command.env}
+        # A JIT leaves a dump for perf in a shared folder, and complains if it cannot.
+        env.setdefault("JITDUMPDIR", str(self.invocation.output_dir.parent))
         env.update(LLVM_DISABLE_SYMBOLIZATION="1", TERM="dumb")
         with self._stdin() as stdin:
             options = {"stdin": stdin, "stdout": output, "stderr": output, "env": env}

@@ -17,7 +17,8 @@ Recording = dict[str, list[bytes]]
 _NOISE = re.compile(
     rb"(?<=\[thread )[^\]\n]*(?=\])|"
     rb"(?<![^\s'\"])[^\s'\"]*/(?=[\w-]+-(opt|translate|runner)\b)|"
-    rb"^qemu: .*\n|(?<=PLEASE submit a bug report)(?s:.*)",
+    rb"^(qemu|warning: failed to compute relocation): .*\n|"
+    rb"(?<=PLEASE submit a bug report)(?s:.*)",
     re.MULTILINE,
 )
 

@@ -83,6 +83,8 @@ def configure(
     for name in filter(_PASSED_ON.fullmatch, os.environ):
         config.environment.setdefault(name, os.environ[name])
     config.environment[scratch.RUN_VARIABLE] = str(scratch.root())
+    # A JIT leaves a dump for perf in a shared folder, and complains if it cannot.
+    config.environment.setdefault("JITDUMPDIR", str(scratch.root()))
     for servers in filter(None, (folder.servers for folder in folders)):
         servers.serve(config.environment)
 

@@ -17,7 +17,7 @@ import lit.main
 
 from .. import site_config
 from ..errors import TROUBLE, UserError, report
-from . import scratch
+from . import scratch, timeouts
 from .config import configure
 
 _GRACE_SECONDS = 3
@@ -127,6 +127,7 @@ def run(
     discovery = _Discovery(only_sensitive)
     lit.discovery.dirContainsTestSuite = discovery.find_config
     lit.discovery.find_tests_for_inputs = discovery.find_tests
+    timeouts.enable()
 
     # lit swallows Ctrl-C and reports success for the tests that it got through.
     interruptions: list[int] = []

@@ -30,15 +30,18 @@ _READ_AT_START = re.compile(r"(LD|QEMU|GLIBC|MALLOC)_")
 
 def find_client(platform: Platform) -> Path | None:
     """The client runs on this machine, so it comes from the native build."""
-    beside = platform.endian_prefix and platform.endian_prefix.parent / "native"
-    for name in ("native", str(beside)):
+    names = [platform.reference, "native"]
+    if platform.endian_prefix:
+        names += [str(platform.endian_prefix.parent / name) for name in names]
+    for name in names:
         try:
             native = platforms.load(name, may_set_up=False)
         except UserError:
             continue
-        client = native.endian_file("libexec", "mlir-endian", "warm-client")
-        if client.is_file() and not native.emulator:
-            return client
+        if native.endian_prefix and not native.emulator:
+            client = native.endian_file("libexec", "mlir-endian", "warm-client")
+            if client.is_file():
+                return client
     return None
 
 

@@ -1,0 +1,38 @@
+"""Finds the trees of a build again, after the cache has been moved or removed."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from . import provision, trees
+from .errors import UserError
+
+
+class TreeIsGone(UserError):
+    """A build's tree is not in the cache, and was not to be unpacked."""
+
+
+def repair(fields: dict[str, Any], may_unpack: bool) -> dict[str, Any]:
+    """A platform's fields, with each path into a lost tree leading to the cache.
+
+    An installed prefix may have come from another user or machine, too.
+    """
+
+    def move(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(move, value))
+        if value is None or not os.path.isabs(value):
+            return value
+        path = Path(value)
+        for old in (path, *path.parents):
+            if (tree := trees.Tree.called(old.name)) and not os.path.exists(old):
+                if may_unpack:
+                    provision.provide(tree)
+                elif not tree.root.exists():
+                    raise TreeIsGone(f"{old} is gone")
+                return type(value)(tree.root / path.relative_to(old))
+        return value
+
+    return {key: move(value) for key, value in fields.items()}
