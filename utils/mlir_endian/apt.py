@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import re
 import shutil
 import subprocess
 import tempfile
+import urllib.parse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -70,9 +72,10 @@ def _debian_mirrors(*options: str) -> list[str]:
 def _debian_mirror() -> str:
     if chosen := os.environ.get("MLIR_ENDIAN_DEBIAN_MIRROR"):
         return chosen
+    arch = architecture()
     if not (mirrors := _debian_mirrors()):
         # This machine may never have fetched its lists.
-        with archive(OWN_RELEASE, architecture()) as own:
+        with contextlib.suppress(Unavailable), archive(OWN_RELEASE, arch) as own:
             mirrors = _debian_mirrors(*own.options)
     if not mirrors:
         raise Unavailable(
@@ -157,12 +160,16 @@ class Archive:
                 f"{self._title} does not offer {', '.join(missing)} for {self._arch}"
                 + (f" ({self._complaint})" if self._complaint else "")
             )
-        options = ["--download-only", "--no-install-recommends"]
-        if complaint := self._apt_get(*options, "install", *packages):
+        wanted = ["--no-install-recommends", *packages]
+        if complaint := self._apt_get("--download-only", "install", *wanted):
             raise Unavailable(
                 f"cannot download from {self._title} for {self._arch}: {complaint}"
             )
-        return sorted((self._state / "archives").glob("*.deb"))
+        # apt verifies the files of a mirror on this machine, but does not copy them.
+        left = _ask("apt-get", "-qq", *self.options, "--print-uris", "install", *wanted)
+        local = re.findall(r"^'file:(.*?)' ", left, re.MULTILINE)
+        copied = (self._state / "archives").glob("*.deb")
+        return sorted([*copied, *(Path(urllib.parse.unquote(uri)) for uri in local)])
 
 
 @contextlib.contextmanager

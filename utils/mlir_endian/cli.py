@@ -20,6 +20,7 @@ _COMMANDS = (
     "site-config",
     "setup",
     "cmake",
+    "bundle",
 )
 
 

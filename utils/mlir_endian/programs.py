@@ -79,8 +79,9 @@ def _images(platform: Platform, program: Path) -> tuple[list[Path], list[str]]:
             folders = (
                 [Path()] if "/" in name else _library_folders(platform, own_folders)
             )
-            files = (folder / name for folder in folders)
-            found = (f for f in files if f.is_file() and elf.machine(f) == machine)
+            # A run path may lead into the home of whoever built the program.
+            files = filter(os.path.isfile, (folder / name for folder in folders))
+            found = (file for file in files if elf.machine(file) == machine)
             if library := next(found, None):
                 images.append(library.resolve())
             else:

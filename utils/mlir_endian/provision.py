@@ -13,7 +13,7 @@ from .recipes import RECIPES, UNSTABLE, VERSIONS, Recipe
 from .steps import call, locked, say
 from .trees import Tree
 
-_BUILD_PACKAGES = ["ccache", "cmake", "g++", "ninja-build"]
+_BUILD_PACKAGES = ["ccache", "cmake", "g++", "ninja-build", "xz-utils"]
 #: A tree of the machine's own release leaves these to the machine.
 _OWN_RELEASE_PACKAGES = [
     "flatbuffers-compiler",
@@ -22,7 +22,14 @@ _OWN_RELEASE_PACKAGES = [
     "libprotobuf-dev",
     "protobuf-compiler",
 ]
-_TEST_PACKAGES = ["python3-numpy", "python3-psutil"]
+_TEST_PACKAGES = [
+    "bubblewrap",
+    "flatbuffers-compiler",
+    "protobuf-compiler",
+    "python3-numpy",
+    "python3-psutil",
+    "sqop",
+]
 
 #: The name under which it was released.
 install_packages = apt.install

@@ -20,7 +20,7 @@ MANIFEST = Path("usr", "share", "doc", "packages.txt")
 #: Starts the program that it is given with the tree's libraries.
 LOADER = Path("usr", "libexec", "run-in-tree")
 
-_FOLDER = re.compile(r"(?:(unstable)-)?(?:mlir-(\d+)|qemu)-([a-z0-9]+)")
+_FOLDER = re.compile(r"(?:(unstable)-)?(?:mlir-(\d+)|(?<=-)qemu)-([a-z0-9]+)")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _extract(packages: Sequence[Path], root: Path) -> None:
     # qemu prefers the tree's file to the host's, so /dev, /tmp and /home must go.
     for entry in root.iterdir():
         if entry.name not in ("lib", "lib64", "usr"):
-            call(["rm", "-rf", entry])
+            call(["rm", "-rf", entry], quiet=True)
     for folder, subfolders, files in os.walk(root):
         for link in (Path(folder, name) for name in subfolders + files):
             if link.is_symlink() and (target := os.readlink(link)).startswith("/"):

@@ -1,0 +1,37 @@
+"""Pack a platform and its reference into an archive that needs only Python."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from .. import bundle, platforms
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--platform",
+        default="s390x",
+        metavar="P",
+        help="a platform's name, file or build folder (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--reference",
+        metavar="P",
+        help="the platform to compare with (default: native, or native-N for s390x-N)",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        type=Path,
+        metavar="FILE",
+        help=f"the archive; its name ends in {' or '.join(bundle.SUFFIXES)}",
+    )
+
+
+def main(args: argparse.Namespace) -> int:
+    platform = platforms.load(args.platform)
+    reference = platforms.load_reference(platform, args.reference)
+    bundle.write(platform, reference, args.output)
+    return 0
