@@ -1,4 +1,8 @@
-find_package(Protobuf REQUIRED)
+include("${PROJECT_SOURCE_DIR}/utils/cmake/ImportProtobuf.cmake")
+if(NOT TARGET protobuf::libprotobuf)
+  find_package(Protobuf REQUIRED) # This says what is missing.
+endif()
+find_program(Protobuf_PROTOC_EXECUTABLE protoc REQUIRED)
 # Only the headers of FlatBuffers are used, and its compiler runs on this host.
 find_path(ENDIAN_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_program(ENDIAN_FLATC flatc REQUIRED)
@@ -52,6 +56,8 @@ target_include_directories(EndianReaders SYSTEM PUBLIC
 endian_add_hosted_library(EndianFormats)
 target_link_libraries(EndianFormats PRIVATE
   EndianCodec EndianReaders EndianSniff)
+# libprotobuf may lie outside the system's folders.
+set_target_properties(EndianFormats PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The same for tools that link it.
 endian_add_objects(EndianRegisterFormats RegisterFormats.cpp)

@@ -19,7 +19,7 @@ using namespace mlir::endian;
 static void checkFastReader(StringRef input) {
   tf::GraphDef fast, slow;
   if (tryParsePlainText(input, fast))
-    require(pb::TextFormat::ParseFromString(input.str(), &slow) &&
+    require(gpb::TextFormat::ParseFromString(input.str(), &slow) &&
                 fast.SerializeAsString() == slow.SerializeAsString(),
             "the fast reader must agree with libprotobuf");
 }

@@ -10,8 +10,8 @@ write_basic_package_version_file(
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 configure_file(utils/cmake/MLIREndianConfig.cmake.in
   "${PROJECT_BINARY_DIR}/${package_dir}/MLIREndianConfig.cmake" @ONLY)
-foreach(module MLIREndianLit.cmake Sysroot.cmake native-sysroot.cmake
-    s390x-linux-gnu.cmake)
+foreach(module ImportProtobuf.cmake MLIREndianLit.cmake Sysroot.cmake
+    native-sysroot.cmake s390x-linux-gnu.cmake)
   configure_file(utils/cmake/${module}
     "${PROJECT_BINARY_DIR}/${package_dir}/${module}" COPYONLY)
 endforeach()

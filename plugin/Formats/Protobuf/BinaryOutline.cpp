@@ -11,7 +11,7 @@
 
 using namespace mlir;
 using namespace mlir::endian;
-using Wire = pb::internal::WireFormatLite;
+using Wire = gpb::internal::WireFormatLite;
 
 std::optional<uint64_t> endian::consumeVarint(StringRef &bytes) {
   uint64_t value = 0;
@@ -29,19 +29,20 @@ std::optional<uint64_t> endian::consumeVarint(StringRef &bytes) {
 static std::optional<uint64_t> consumeSize(uint32_t tag, StringRef &bytes) {
   if (Wire::GetTagWireType(tag) == Wire::WIRETYPE_LENGTH_DELIMITED)
     return consumeVarint(bytes);
-  pb::io::CodedInputStream stream(bytes.bytes_begin(), bytes.size());
+  gpb::io::CodedInputStream stream(bytes.bytes_begin(), bytes.size());
   if (!Wire::SkipField(&stream, tag))
     return std::nullopt;
   return stream.CurrentPosition();
 }
 
-static bool hasWireType(const pb::FieldDescriptor *field, Wire::WireType type) {
+static bool hasWireType(const gpb::FieldDescriptor *field,
+                        Wire::WireType type) {
   return type == Wire::WireTypeForFieldType(
                      static_cast<Wire::FieldType>(field->type())) ||
          (field->is_packable() && type == Wire::WIRETYPE_LENGTH_DELIMITED);
 }
 
-StringRef endian::scanBinaryFields(StringRef body, const pb::Descriptor *type,
+StringRef endian::scanBinaryFields(StringRef body, const gpb::Descriptor *type,
                                    FieldFn visit) {
   while (!body.empty()) {
     StringRef rest = body;

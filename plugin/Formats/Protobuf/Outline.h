@@ -20,7 +20,8 @@
 
 namespace mlir::endian {
 
-namespace pb = google::protobuf;
+// Not `pb`, which newer versions of protobuf declare.
+namespace gpb = google::protobuf;
 
 /// How deep messages may nest. It is libprotobuf's limit, and so TensorFlow's.
 inline constexpr int maxNesting = 100;
@@ -28,7 +29,7 @@ inline constexpr int maxNesting = 100;
 /// One occurrence of a field. Each `StringRef` points into the file.
 struct SourceField {
   /// Null if the schema has no such field.
-  const pb::FieldDescriptor *descriptor = nullptr;
+  const gpb::FieldDescriptor *descriptor = nullptr;
   /// The name in text, the tag in binary.
   StringRef label;
   /// From the label to the end, with any separator.
@@ -46,7 +47,7 @@ struct SourceField {
   }
 
   /// The type of `value` if it is a message, or null.
-  const pb::Descriptor *getMessageType() const {
+  const gpb::Descriptor *getMessageType() const {
     return descriptor && isWellTyped ? descriptor->message_type() : nullptr;
   }
 };
@@ -56,13 +57,13 @@ using FieldFn = function_ref<bool(const SourceField &)>;
 
 /// Each visits the fields of the `type` that `body` spells and returns what it
 /// could not scan. A text list of messages or enums is visited item by item.
-StringRef scanTextFields(StringRef body, const pb::Descriptor *type,
+StringRef scanTextFields(StringRef body, const gpb::Descriptor *type,
                          FieldFn visit);
-StringRef scanBinaryFields(StringRef body, const pb::Descriptor *type,
+StringRef scanBinaryFields(StringRef body, const gpb::Descriptor *type,
                            FieldFn visit);
 
 inline StringRef scanFields(ProtoEncoding encoding, StringRef body,
-                            const pb::Descriptor *type, FieldFn visit) {
+                            const gpb::Descriptor *type, FieldFn visit) {
   return encoding == ProtoEncoding::Text ? scanTextFields(body, type, visit)
                                          : scanBinaryFields(body, type, visit);
 }

@@ -12,16 +12,16 @@
 
 #include "Formats/Protobuf/PlainText.h"
 
+#include "Formats/Protobuf/FirstError.h"
 #include "Formats/Sniff.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/text_format.h>
 
 using namespace mlir;
 using namespace mlir::endian;
-using Field = pb::FieldDescriptor;
+using Field = gpb::FieldDescriptor;
 
 static bool isQuote(char c) { return c == '"' || c == '\''; }
 
@@ -80,16 +80,10 @@ static bool isDecimal(StringRef token, T &value) {
 }
 
 namespace {
-/// libprotobuf reports some faults of a single value only here.
-struct AnyError : pb::io::ErrorCollector {
-  void AddError(int, int, const std::string &) override { occurred = true; }
-  bool occurred = false;
-};
-
 /// Where the values of one field of one message go.
 struct Target {
-  pb::Message *message;
-  const pb::Reflection *reflection;
+  gpb::Message *message;
+  const gpb::Reflection *reflection;
   const Field *field;
 };
 
@@ -99,12 +93,12 @@ public:
     scalarParser.RecordErrorsTo(&error);
   }
 
-  bool read(pb::Message &message) {
+  bool read(gpb::Message &message) {
     return readFields(message, /*depth=*/0) && rest.empty();
   }
 
 private:
-  bool readFields(pb::Message &message, int depth);
+  bool readFields(gpb::Message &message, int depth);
   bool readField(const Target &target, int depth);
   bool readValue(const Target &target, int depth);
   bool setScalar(const Target &target, StringRef token);
@@ -120,22 +114,23 @@ private:
 
   /// Starts with a token, or is empty.
   StringRef rest;
-  AnyError error;
-  pb::TextFormat::Parser scalarParser;
+  /// libprotobuf reports some faults of a single value only here.
+  FirstError error;
+  gpb::TextFormat::Parser scalarParser;
 };
 } // namespace
 
-static const Field *findField(const pb::Descriptor *type, StringRef name) {
+static const Field *findField(const gpb::Descriptor *type, StringRef name) {
   for (int i = 0, e = type->field_count(); i != e; ++i)
-    if (name == type->field(i)->name())
+    if (name == StringRef(type->field(i)->name()))
       return type->field(i);
   return nullptr;
 }
 
 /// Stops at the first token that is no name.
-bool Reader::readFields(pb::Message &message, int depth) {
-  const pb::Descriptor *type = message.GetDescriptor();
-  const pb::Reflection *reflection = message.GetReflection();
+bool Reader::readFields(gpb::Message &message, int depth) {
+  const gpb::Descriptor *type = message.GetDescriptor();
+  const gpb::Reflection *reflection = message.GetReflection();
   for (StringRef name; !(name = take(getTextName(rest).size())).empty();) {
     const Field *field = findField(type, name);
     if (!field || !readField({&message, reflection, field}, depth))
@@ -150,7 +145,7 @@ bool Reader::readField(const Target &target, int depth) {
   if (!consume(':') && !field->message_type())
     return false;
   if (!field->is_repeated()) {
-    const pb::OneofDescriptor *choice = field->containing_oneof();
+    const gpb::OneofDescriptor *choice = field->containing_oneof();
     bool isSet = choice ? reflection->HasOneof(*message, choice)
                         : reflection->HasField(*message, field);
     return !isSet && readValue(target, depth);
@@ -173,9 +168,9 @@ bool Reader::readValue(const Target &target, int depth) {
   char closing = consume('{') ? '}' : consume('<') ? '>' : '\0';
   if (!closing || depth == maxNesting)
     return false;
-  pb::Message *nested = field->is_repeated()
-                            ? reflection->AddMessage(message, field)
-                            : reflection->MutableMessage(message, field);
+  gpb::Message *nested = field->is_repeated()
+                             ? reflection->AddMessage(message, field)
+                             : reflection->MutableMessage(message, field);
   return readFields(*nested, depth + 1) && consume(closing);
 }
 
@@ -207,10 +202,10 @@ bool Reader::setScalar(const Target &target, StringRef token) {
   }
 #undef SET
   return scalarParser.ParseFieldValueFromString(token.str(), field, message) &&
-         !error.occurred;
+         error.message.empty();
 }
 
-bool endian::tryParsePlainText(StringRef text, pb::Message &message) {
+bool endian::tryParsePlainText(StringRef text, gpb::Message &message) {
   // libprotobuf allows no zero byte, not even in a comment.
   return !text.contains('\0') && Reader(text).read(message);
 }

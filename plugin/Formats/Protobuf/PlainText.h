@@ -17,7 +17,7 @@ namespace mlir::endian {
 /// parser, in a fraction of its time and memory. Declines, with no reason, any
 /// text that has an error or a rare spelling; that parser then has the last
 /// word.
-bool tryParsePlainText(StringRef text, pb::Message &message);
+bool tryParsePlainText(StringRef text, gpb::Message &message);
 
 } // namespace mlir::endian
 

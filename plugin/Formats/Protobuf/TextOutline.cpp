@@ -117,7 +117,7 @@ static bool scanList(SourceField list, FieldFn visit) {
   return true;
 }
 
-StringRef endian::scanTextFields(StringRef body, const pb::Descriptor *type,
+StringRef endian::scanTextFields(StringRef body, const gpb::Descriptor *type,
                                  FieldFn visit) {
   while (!(body = skipProtoSpace(body)).empty()) {
     SourceField field;

@@ -17,7 +17,7 @@
 
 using namespace mlir;
 using namespace mlir::endian;
-using Field = pb::FieldDescriptor;
+using Field = gpb::FieldDescriptor;
 
 /// What `attr` has under `key`, if it is a dictionary.
 static Attribute unwrap(Attribute attr, StringRef key) {
@@ -138,7 +138,7 @@ LogicalResult AttrExporter::exportFunc(Attribute attr, tf::NameAttrList &func) {
 LogicalResult AttrExporter::exportValue(Attribute attr, tf::AttrValue &value) {
   if (isa<UnitAttr>(attr))
     return success();
-  auto exportInto = [&](Attribute item, pb::Message &holder) {
+  auto exportInto = [&](Attribute item, gpb::Message &holder) {
     StringRef kind = getValueKind(item);
     if (kind.empty())
       return refuse(item, "a string, number, type, shape, tensor, function or "
@@ -162,7 +162,7 @@ LogicalResult AttrExporter::exportValue(Attribute attr, tf::AttrValue &value) {
 
 LogicalResult
 AttrExporter::exportEntries(DictionaryAttr attrs,
-                            pb::RepeatedPtrField<tf::AttrEntry> &entries) {
+                            gpb::RepeatedPtrField<tf::AttrEntry> &entries) {
   for (NamedAttribute attr : attrs) {
     StringRef key = attr.getName();
     if (!key.consume_front(names::escape) && names::isReserved(key))
@@ -186,13 +186,13 @@ AttrExporter::exportEntries(DictionaryAttr attrs,
 //===----------------------------------------------------------------------===//
 
 template <typename T>
-static T *getMutableAs(pb::Message &message) {
+static T *getMutableAs(gpb::Message &message) {
   return message.GetDescriptor() == T::descriptor() ? static_cast<T *>(&message)
                                                     : nullptr;
 }
 
 LogicalResult AttrExporter::exportMessage(Attribute attr,
-                                          pb::Message &message) {
+                                          gpb::Message &message) {
   if (auto *tensor = getMutableAs<tf::TensorProto>(message))
     return exportTensor(attr, /*impliedDtype=*/{}, *tensor);
   if (auto *shape = getMutableAs<tf::TensorShapeProto>(message))
@@ -207,7 +207,7 @@ LogicalResult AttrExporter::exportMessage(Attribute attr,
 }
 
 FailureOr<int> AttrExporter::exportEnum(Attribute attr,
-                                        const pb::EnumDescriptor *type) {
+                                        const gpb::EnumDescriptor *type) {
   if (type == tf::DataType_descriptor()) {
     if (auto typeAttr = dyn_cast<TypeAttr>(attr))
       if (std::optional<tf::DataType> dtype =
@@ -221,7 +221,7 @@ FailureOr<int> AttrExporter::exportEnum(Attribute attr,
   if (auto number = dyn_cast<IntegerAttr>(attr))
     if (number.getValue().isSignedIntN(32))
       return static_cast<int>(number.getValue().getSExtValue());
-  return refuse(attr, "a " + type->name());
+  return refuse(attr, "a " + Twine(type->name()));
 }
 
 /// The value of `attr` if it is an integer that a `T` can hold.
@@ -256,9 +256,9 @@ std::optional<double> getNumber(Attribute attr) {
   return number.getValue().convertToDouble();
 }
 
-LogicalResult AttrExporter::exportItem(Attribute attr, pb::Message &message,
+LogicalResult AttrExporter::exportItem(Attribute attr, gpb::Message &message,
                                        const Field *field) {
-  const pb::Reflection *reflection = message.GetReflection();
+  const gpb::Reflection *reflection = message.GetReflection();
   auto store = [&](auto value, auto set, auto add) {
     if (!value)
       return refuse(attr, "a value that fits " + Twine(field->cpp_type_name()));
@@ -266,7 +266,7 @@ LogicalResult AttrExporter::exportItem(Attribute attr, pb::Message &message,
     return success();
   };
 #define STORE(KIND, VALUE)                                                     \
-  store(VALUE, &pb::Reflection::Set##KIND, &pb::Reflection::Add##KIND)
+  store(VALUE, &gpb::Reflection::Set##KIND, &gpb::Reflection::Add##KIND)
   switch (field->cpp_type()) {
   case Field::CPPTYPE_INT32:
     return STORE(Int32, getNumber<int32_t>(attr));
@@ -283,8 +283,13 @@ LogicalResult AttrExporter::exportItem(Attribute attr, pb::Message &message,
   case Field::CPPTYPE_DOUBLE:
     return STORE(Double, getNumber<double>(attr));
   case Field::CPPTYPE_STRING: {
+    // Newer versions of protobuf overload SetString.
+    using Setter = void (gpb::Reflection::*)(gpb::Message *, const Field *,
+                                             std::string) const;
     auto text = dyn_cast<StringAttr>(attr);
-    return STORE(String, text ? std::optional(text.str()) : std::nullopt);
+    return store(text ? std::optional(text.str()) : std::nullopt,
+                 static_cast<Setter>(&gpb::Reflection::SetString),
+                 &gpb::Reflection::AddString);
   }
   case Field::CPPTYPE_ENUM: {
     FailureOr<int> number = exportEnum(attr, field->enum_type());
@@ -301,7 +306,7 @@ LogicalResult AttrExporter::exportItem(Attribute attr, pb::Message &message,
                            : *reflection->MutableMessage(&message, field));
 }
 
-LogicalResult AttrExporter::exportField(Attribute attr, pb::Message &message,
+LogicalResult AttrExporter::exportField(Attribute attr, gpb::Message &message,
                                         const Field *field) {
   if (!field->is_repeated())
     return exportItem(attr, message, field);
@@ -320,7 +325,7 @@ LogicalResult AttrExporter::exportField(Attribute attr, pb::Message &message,
 
 LogicalResult AttrExporter::exportFields(DictionaryAttr attrs, StringRef prefix,
                                          ArrayRef<StringRef> except,
-                                         pb::Message &message) {
+                                         gpb::Message &message) {
   for (NamedAttribute attr : attrs) {
     StringRef name = current = attr.getName();
     if (llvm::is_contained(except, name) || name.starts_with(names::escape) ||

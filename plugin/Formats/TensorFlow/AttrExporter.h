@@ -20,14 +20,14 @@ public:
 
   /// Exports those of `attrs` that are the own of a node, function or call.
   LogicalResult exportEntries(DictionaryAttr attrs,
-                              pb::RepeatedPtrField<tf::AttrEntry> &entries);
+                              gpb::RepeatedPtrField<tf::AttrEntry> &entries);
 
   /// Sets a field for each of `attrs` that starts with `prefix`, other than
   /// those in `except`.
   LogicalResult exportFields(DictionaryAttr attrs, StringRef prefix,
-                             ArrayRef<StringRef> except, pb::Message &message);
+                             ArrayRef<StringRef> except, gpb::Message &message);
 
-  LogicalResult exportMessage(Attribute attr, pb::Message &message);
+  LogicalResult exportMessage(Attribute attr, gpb::Message &message);
 
   /// `impliedDtype` is the `dtype` attribute beside `attr`, if there is one.
   LogicalResult exportTensor(Attribute attr, TypeAttr impliedDtype,
@@ -37,11 +37,11 @@ private:
   LogicalResult exportValue(Attribute attr, tf::AttrValue &value);
   LogicalResult exportShape(Attribute attr, tf::TensorShapeProto &shape);
   LogicalResult exportFunc(Attribute attr, tf::NameAttrList &func);
-  LogicalResult exportField(Attribute attr, pb::Message &message,
-                            const pb::FieldDescriptor *field);
-  LogicalResult exportItem(Attribute attr, pb::Message &message,
-                           const pb::FieldDescriptor *field);
-  FailureOr<int> exportEnum(Attribute attr, const pb::EnumDescriptor *type);
+  LogicalResult exportField(Attribute attr, gpb::Message &message,
+                            const gpb::FieldDescriptor *field);
+  LogicalResult exportItem(Attribute attr, gpb::Message &message,
+                           const gpb::FieldDescriptor *field);
+  FailureOr<int> exportEnum(Attribute attr, const gpb::EnumDescriptor *type);
   LogicalResult refuse(Attribute attr, const Twine &expected);
 
   Location loc;

@@ -16,7 +16,7 @@
 
 using namespace mlir;
 using namespace mlir::endian;
-using Field = pb::FieldDescriptor;
+using Field = gpb::FieldDescriptor;
 
 const tf::AttrValue *endian::findAttr(const AttrEntries &entries,
                                       StringRef key) {
@@ -134,7 +134,7 @@ void AttrImporter::appendEntries(const AttrEntries &entries,
 // Any other message, by reflection
 //===----------------------------------------------------------------------===//
 
-Attribute AttrImporter::importMessage(const pb::Message &message) {
+Attribute AttrImporter::importMessage(const gpb::Message &message) {
   if (const auto *tensor = getAs<tf::TensorProto>(message))
     return importTensor(*tensor);
   if (const auto *shape = getAs<tf::TensorShapeProto>(message))
@@ -149,9 +149,9 @@ Attribute AttrImporter::importMessage(const pb::Message &message) {
 }
 
 /// `index` is negative for a field that is not repeated.
-Attribute AttrImporter::importItem(const pb::Message &message,
+Attribute AttrImporter::importItem(const gpb::Message &message,
                                    const Field *field, int index) {
-  const pb::Reflection *reflection = message.GetReflection();
+  const gpb::Reflection *reflection = message.GetReflection();
 #define GET(KIND)                                                              \
   (index < 0 ? reflection->Get##KIND(message, field)                           \
              : reflection->GetRepeated##KIND(message, field, index))
@@ -200,12 +200,12 @@ static void sortEntries(SmallVectorImpl<Attribute> &entries) {
   llvm::append_range(entries, llvm::make_second_range(byKey));
 }
 
-Attribute AttrImporter::importField(const pb::Message &message,
+Attribute AttrImporter::importField(const gpb::Message &message,
                                     const Field *field) {
   if (!field->is_repeated())
     return importItem(message, field, /*index=*/-1);
-  const pb::Reflection *reflection = message.GetReflection();
-  const pb::Descriptor *type = field->message_type();
+  const gpb::Reflection *reflection = message.GetReflection();
+  const gpb::Descriptor *type = field->message_type();
   if (const auto *holder = getAs<tf::ArgAttrs>(message)) {
     NamedAttrList attrs;
     appendEntries(holder->attr(), attrs);
@@ -219,9 +219,9 @@ Attribute AttrImporter::importField(const pb::Message &message,
   return builder.getArrayAttr(items);
 }
 
-void AttrImporter::appendFields(const pb::Message &message, StringRef prefix,
+void AttrImporter::appendFields(const gpb::Message &message, StringRef prefix,
                                 ArrayRef<int> except, NamedAttrList &attrs) {
-  const pb::Reflection *reflection = message.GetReflection();
+  const gpb::Reflection *reflection = message.GetReflection();
   std::vector<const Field *> fields;
   reflection->ListFields(message, &fields);
   for (const Field *field : fields)
@@ -229,13 +229,13 @@ void AttrImporter::appendFields(const pb::Message &message, StringRef prefix,
       attrs.append(builder.getStringAttr(prefix + field->name()),
                    importField(message, field));
 
-  const pb::UnknownFieldSet &unknown = reflection->GetUnknownFields(message);
+  const gpb::UnknownFieldSet &unknown = reflection->GetUnknownFields(message);
   if (std::string bytes; !unknown.empty() && unknown.SerializeToString(&bytes))
     attrs.append(builder.getStringAttr(prefix + names::unknownFields),
                  builder.getStringAttr(bytes));
 }
 
-DictionaryAttr AttrImporter::importFields(const pb::Message &message,
+DictionaryAttr AttrImporter::importFields(const gpb::Message &message,
                                           ArrayRef<int> except) {
   NamedAttrList attrs;
   appendFields(message, /*prefix=*/"", except, attrs);

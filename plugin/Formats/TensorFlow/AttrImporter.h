@@ -16,7 +16,7 @@
 
 namespace mlir::endian {
 
-using AttrEntries = pb::RepeatedPtrField<tf::AttrEntry>;
+using AttrEntries = gpb::RepeatedPtrField<tf::AttrEntry>;
 
 /// Of equal keys the last one counts, as in a map. Returns null for none.
 const tf::AttrValue *findAttr(const AttrEntries &entries, StringRef key);
@@ -33,10 +33,10 @@ public:
   void appendEntries(const AttrEntries &entries, NamedAttrList &attrs);
 
   /// Appends each field of `message` that is set and not in `except`.
-  void appendFields(const pb::Message &message, StringRef prefix,
+  void appendFields(const gpb::Message &message, StringRef prefix,
                     ArrayRef<int> except, NamedAttrList &attrs);
 
-  DictionaryAttr importFields(const pb::Message &message,
+  DictionaryAttr importFields(const gpb::Message &message,
                               ArrayRef<int> except = {});
 
   /// `impliedDtype` is one that a reader can find beside the result.
@@ -45,11 +45,11 @@ public:
   Type importType(int dtype);
 
 private:
-  Attribute importMessage(const pb::Message &message);
-  Attribute importField(const pb::Message &message,
-                        const pb::FieldDescriptor *field);
-  Attribute importItem(const pb::Message &message,
-                       const pb::FieldDescriptor *field, int index);
+  Attribute importMessage(const gpb::Message &message);
+  Attribute importField(const gpb::Message &message,
+                        const gpb::FieldDescriptor *field);
+  Attribute importItem(const gpb::Message &message,
+                       const gpb::FieldDescriptor *field, int index);
   Attribute importValue(const tf::AttrValue &value);
   Attribute importList(const tf::AttrList &list);
   Attribute importShape(const tf::TensorShapeProto &shape);

@@ -56,7 +56,7 @@ public:
   NodeExporter(Block &block, const tf::OpDef *signature, ProtoEncoding encoding)
       : block(block), signature(signature), encoding(encoding) {}
 
-  LogicalResult exportNodes(pb::RepeatedPtrField<tf::NodeDef> &nodes);
+  LogicalResult exportNodes(gpb::RepeatedPtrField<tf::NodeDef> &nodes);
 
   /// How `user` names `value`, once the nodes are exported.
   FailureOr<std::string> getInput(Value value, Operation &user);
@@ -157,7 +157,7 @@ LogicalResult NodeExporter::exportNode(Operation &op, tf::NodeDef &node) {
 }
 
 LogicalResult
-NodeExporter::exportNodes(pb::RepeatedPtrField<tf::NodeDef> &nodes) {
+NodeExporter::exportNodes(gpb::RepeatedPtrField<tf::NodeDef> &nodes) {
   if (failed(nameNodes()))
     return failure();
   for (Operation &op : block) {
@@ -236,7 +236,7 @@ static Operation *findGraph(Operation *module) {
   return nullptr;
 }
 
-static LogicalResult write(const pb::Message &message, Location loc,
+static LogicalResult write(const gpb::Message &message, Location loc,
                            ProtoEncoding encoding, raw_ostream &os) {
   if (message.ByteSizeLong() > INT_MAX)
     return emitError(loc)

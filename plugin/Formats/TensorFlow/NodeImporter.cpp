@@ -61,7 +61,7 @@ NodeImporter::Edge NodeImporter::parseEdge(StringRef input) {
 }
 
 LogicalResult NodeImporter::countEdge(StringRef input,
-                                      const pb::Message &user) {
+                                      const gpb::Message &user) {
   if (arguments.contains(input))
     return success();
   Edge edge = parseEdge(input);
@@ -165,7 +165,7 @@ Value NodeImporter::getValue(StringRef input, const Twine &user, Location loc) {
 }
 
 LogicalResult
-NodeImporter::import(const pb::RepeatedPtrField<tf::NodeDef> &defs,
+NodeImporter::import(const gpb::RepeatedPtrField<tf::NodeDef> &defs,
                      ArrayRef<SourceField> sources,
                      ArrayRef<std::string> results) {
   nodes.resize(defs.size());

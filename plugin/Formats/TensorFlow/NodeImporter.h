@@ -26,7 +26,7 @@ public:
 
   /// `sources` has the spelling of each node. The `results` are further edges,
   /// which `getValue` resolves afterwards.
-  LogicalResult import(const pb::RepeatedPtrField<tf::NodeDef> &defs,
+  LogicalResult import(const gpb::RepeatedPtrField<tf::NodeDef> &defs,
                        ArrayRef<SourceField> sources,
                        ArrayRef<std::string> results = {});
 
@@ -56,7 +56,7 @@ private:
   };
 
   Edge parseEdge(StringRef input);
-  LogicalResult countEdge(StringRef input, const pb::Message &user);
+  LogicalResult countEdge(StringRef input, const gpb::Message &user);
   void build(Node &node, Location loc);
   void addResults(Node &node, OperationState &state);
 

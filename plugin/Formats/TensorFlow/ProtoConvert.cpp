@@ -38,7 +38,7 @@ using RawTensorFn = function_ref<LogicalResult(RawTensor &, int depth)>;
 
 /// Finds the tensors in a message that is known to parse.
 struct TensorFinder {
-  LogicalResult find(StringRef source, const pb::Descriptor *type, int depth);
+  LogicalResult find(StringRef source, const gpb::Descriptor *type, int depth);
   LogicalResult visitTensor(StringRef source, int depth);
 
   ProtoEncoding encoding;
@@ -101,7 +101,7 @@ LogicalResult TensorFinder::visitTensor(StringRef source, int depth) {
   return visit(tensor, depth);
 }
 
-LogicalResult TensorFinder::find(StringRef source, const pb::Descriptor *type,
+LogicalResult TensorFinder::find(StringRef source, const gpb::Descriptor *type,
                                  int depth) {
   if (depth > maxNesting)
     return diagnose(source.data(), DiagnosticSeverity::Error)
@@ -109,9 +109,9 @@ LogicalResult TensorFinder::find(StringRef source, const pb::Descriptor *type,
   if (type == Proto::descriptor() && failed(visitTensor(source, depth)))
     return failure();
   LogicalResult result = success();
-  const pb::FieldDescriptor *seenTensor = nullptr;
+  const gpb::FieldDescriptor *seenTensor = nullptr;
   scanFields(encoding, source, type, [&](const SourceField &field) {
-    const pb::Descriptor *nested = field.getMessageType();
+    const gpb::Descriptor *nested = field.getMessageType();
     if (!nested)
       return true;
     // A parser merges the two, but here each would be converted by itself.
@@ -218,7 +218,8 @@ static LogicalResult swapContent(const RawTensor &tensor,
   splitContent(original, tensor.type.getNumElements(), items);
   for (StringRef item : items) {
     tf::VariantTensorDataProto variant;
-    variant.ParseFromArray(item.data(), item.size());
+    // This serves a warning only, for which a part of the message will do.
+    (void)variant.ParseFromArray(item.data(), item.size());
     warnAboutMetadata(variant, position, file);
     if (failed(finder.find(item, variant.GetDescriptor(), depth + 1)))
       return failure();

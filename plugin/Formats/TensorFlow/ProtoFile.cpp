@@ -14,8 +14,8 @@
 using namespace mlir;
 using namespace mlir::endian;
 
-static pb::ArenaOptions getArenaOptions() {
-  pb::ArenaOptions options;
+static gpb::ArenaOptions getArenaOptions() {
+  gpb::ArenaOptions options;
   options.max_block_size = 1 << 20;
   return options;
 }
@@ -42,7 +42,7 @@ LogicalResult ProtoFile::parse(FileKind kind) {
 }
 
 SmallVector<SourceField, 0> ProtoFile::findFields(StringRef message,
-                                                  const pb::Descriptor *type,
+                                                  const gpb::Descriptor *type,
                                                   int number) const {
   SmallVector<SourceField, 0> fields;
   scanFields(encoding, message, type, [&](const SourceField &field) {
@@ -87,7 +87,7 @@ static std::string describe(const ProtoFile &file, StringRef noun,
 std::string ProtoFile::describeOwners(const char *position) const {
   std::string owners;
   StringRef message = body;
-  const pb::Descriptor *type = root->GetDescriptor();
+  const gpb::Descriptor *type = root->GetDescriptor();
   // The deepest way to a node is through a meta graph and a function.
   for (int depth = 0; depth < 5 && type && type != tf::NodeDef::descriptor();
        ++depth) {
@@ -126,17 +126,17 @@ InFlightDiagnostic ProtoFile::diagnose(const char *position,
 }
 
 /// A field, and which of its occurrences.
-using Step = std::pair<const pb::FieldDescriptor *, int>;
+using Step = std::pair<const gpb::FieldDescriptor *, int>;
 
 /// Appends the steps from `message` to `target`, the last one first.
-static bool findPath(const pb::Message &message, const pb::Message &target,
+static bool findPath(const gpb::Message &message, const gpb::Message &target,
                      SmallVectorImpl<Step> &path) {
   if (&message == &target)
     return true;
-  const pb::Reflection *reflection = message.GetReflection();
-  std::vector<const pb::FieldDescriptor *> fields;
+  const gpb::Reflection *reflection = message.GetReflection();
+  std::vector<const gpb::FieldDescriptor *> fields;
   reflection->ListFields(message, &fields);
-  for (const pb::FieldDescriptor *field : fields) {
+  for (const gpb::FieldDescriptor *field : fields) {
     if (!field->message_type())
       continue;
     bool isRepeated = field->is_repeated();
@@ -154,7 +154,7 @@ static bool findPath(const pb::Message &message, const pb::Message &target,
   return false;
 }
 
-const char *ProtoFile::findPosition(const pb::Message &message,
+const char *ProtoFile::findPosition(const gpb::Message &message,
                                     int number) const {
   SmallVector<Step> path;
   if (const auto *field = message.GetDescriptor()->FindFieldByNumber(number))

@@ -23,13 +23,13 @@ public:
 
   MLIRContext *getContext() const { return name.getContext(); }
   ProtoEncoding getEncoding() const { return encoding; }
-  const pb::Message &getRoot() const { return *root; }
+  const gpb::Message &getRoot() const { return *root; }
   /// The spelling of the root: the file without any byte order mark.
   StringRef getBody() const { return body; }
 
   /// The occurrences of field `number` in the `type` that `message` spells.
   SmallVector<SourceField, 0>
-  findFields(StringRef message, const pb::Descriptor *type, int number) const;
+  findFields(StringRef message, const gpb::Descriptor *type, int number) const;
 
   /// The line and column of `position` in text. Binary has 0 for both, as does
   /// a null position. It is fastest for ascending positions.
@@ -43,7 +43,7 @@ public:
 
   /// Where `message`, a part of the root, has field `number`, or failing that
   /// where it starts. This searches the whole file.
-  const char *findPosition(const pb::Message &message, int number) const;
+  const char *findPosition(const gpb::Message &message, int number) const;
 
 private:
   std::string describeOwners(const char *position) const;
@@ -53,8 +53,8 @@ private:
   StringAttr name;
   StringRef body;
   ProtoEncoding encoding;
-  pb::Arena arena;
-  pb::Message *root = nullptr;
+  gpb::Arena arena;
+  gpb::Message *root = nullptr;
 
   /// Where `getLoc` has counted lines up to.
   const char *counted, *lineStart;
@@ -63,7 +63,7 @@ private:
 
 /// Returns `message` if it is a `T`, or null.
 template <typename T>
-const T *getAs(const pb::Message &message) {
+const T *getAs(const gpb::Message &message) {
   return message.GetDescriptor() == T::descriptor()
              ? static_cast<const T *>(&message)
              : nullptr;

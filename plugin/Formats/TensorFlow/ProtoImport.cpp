@@ -37,13 +37,13 @@ private:
   void importTensor(const tf::TensorProto &tensor, ModuleOp module);
 
   /// The spelling of a message that is a singular field of another.
-  StringRef findMessage(StringRef source, const pb::Message &parent,
+  StringRef findMessage(StringRef source, const gpb::Message &parent,
                         int number) {
     auto fields = file.findFields(source, parent.GetDescriptor(), number);
     return fields.empty() ? StringRef() : fields.front().value;
   }
 
-  void addFields(ModuleOp module, const pb::Message &message,
+  void addFields(ModuleOp module, const gpb::Message &message,
                  ArrayRef<int> except) {
     NamedAttrList all(module->getAttrDictionary());
     attrs.appendFields(message, names::prefix, except, all);
@@ -66,7 +66,7 @@ static SourceField getOrEmpty(ArrayRef<SourceField> sources, size_t index) {
 /// The entries of `map` in the order of `declared`, then the others by key.
 template <typename Names>
 static SmallVector<std::pair<StringRef, StringRef>>
-orderEntries(const pb::RepeatedPtrField<tf::StringEntry> &map,
+orderEntries(const gpb::RepeatedPtrField<tf::StringEntry> &map,
              Names &&declared) {
   std::map<StringRef, StringRef> remaining;
   for (const tf::StringEntry &entry : map)
@@ -212,7 +212,7 @@ void ProtoImporter::importTensor(const tf::TensorProto &tensor,
 }
 
 LogicalResult ProtoImporter::importRoot(ModuleOp module) {
-  const pb::Message &root = file.getRoot();
+  const gpb::Message &root = file.getRoot();
   LogicalResult result = success();
   if (const auto *graph = getAs<tf::GraphDef>(root))
     result = importGraph(*graph, file.getBody(), module);

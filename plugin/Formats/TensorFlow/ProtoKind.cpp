@@ -19,15 +19,15 @@ static bool isImplausibleName(const SourceField &field) {
   static constexpr StringLiteral names[] = {
       "name", "op",   "input", "device",       "key", "meta_graph_version",
       "tags", "type", "files", "function_name"};
-  return field.descriptor->type() == pb::FieldDescriptor::TYPE_BYTES &&
-         llvm::is_contained(names, field.descriptor->name()) &&
+  return field.descriptor->type() == gpb::FieldDescriptor::TYPE_BYTES &&
+         llvm::is_contained(names, StringRef(field.descriptor->name())) &&
          llvm::any_of(field.value.take_front(64),
                       [](unsigned char c) { return c < ' '; });
 }
 
 /// Counts for and against `body` being a binary `type`. The field numbers of
 /// the four kinds overlap, so this looks some levels down.
-static int scoreBinary(StringRef body, const pb::Descriptor *type, int depth,
+static int scoreBinary(StringRef body, const gpb::Descriptor *type, int depth,
                        bool isCutShort) {
   constexpr int maxDepth = 5, maxFields = 8, misfit = -4;
   int score = 0, numFields = 0;
@@ -50,7 +50,7 @@ static int scoreBinary(StringRef body, const pb::Descriptor *type, int depth,
 }
 
 /// No two kinds share the name of a field, so the earliest known one decides.
-static int scoreText(StringRef body, const pb::Descriptor *type) {
+static int scoreText(StringRef body, const gpb::Descriptor *type) {
   constexpr int maxFields = 64;
   int score = maxFields;
   bool found = false;
@@ -62,22 +62,22 @@ static int scoreText(StringRef body, const pb::Descriptor *type) {
   return found ? score : 0;
 }
 
-const pb::Message &endian::getPrototype(FileKind kind, ProtoEncoding encoding,
-                                        StringRef body) {
+const gpb::Message &endian::getPrototype(FileKind kind, ProtoEncoding encoding,
+                                         StringRef body) {
   // In a tie, the earlier one wins.
-  const std::pair<FileKind, const pb::Message *> candidates[] = {
+  const std::pair<FileKind, const gpb::Message *> candidates[] = {
       {FileKind::GraphDef, &tf::GraphDef::default_instance()},
       {FileKind::TensorProto, &tf::TensorProto::default_instance()},
       {FileKind::MetaGraphDef, &tf::MetaGraphDef::default_instance()},
       {FileKind::SavedModel, &tf::SavedModel::default_instance()}};
   if (encoding == ProtoEncoding::Text)
     body = skipProtoSpace(body);
-  const pb::Message *best = nullptr;
+  const gpb::Message *best = nullptr;
   int bestScore = 0;
   for (auto [candidateKind, message] : candidates) {
     if (kind == candidateKind)
       return *message;
-    const pb::Descriptor *type = message->GetDescriptor();
+    const gpb::Descriptor *type = message->GetDescriptor();
     int score = encoding == ProtoEncoding::Text
                     ? scoreText(body, type)
                     : scoreBinary(body, type, /*depth=*/0, /*isCutShort=*/true);

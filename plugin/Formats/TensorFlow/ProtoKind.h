@@ -15,8 +15,8 @@ namespace mlir::endian {
 
 /// Returns an empty message of `kind`, or for `Auto` of the kind that fits
 /// `body` best. A file that fits none is taken for a GraphDef.
-const pb::Message &getPrototype(FileKind kind, ProtoEncoding encoding,
-                                StringRef body);
+const gpb::Message &getPrototype(FileKind kind, ProtoEncoding encoding,
+                                 StringRef body);
 
 } // namespace mlir::endian
 

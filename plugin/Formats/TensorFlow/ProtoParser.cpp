@@ -11,6 +11,7 @@
 
 #include "Formats/TensorFlow/ProtoParser.h"
 
+#include "Formats/Protobuf/FirstError.h"
 #include "Formats/Protobuf/PlainText.h"
 #include "Formats/TensorFlow/Graph.pb.h"
 
@@ -18,7 +19,6 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ConvertUTF.h"
 
-#include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/text_format.h>
 
@@ -27,37 +27,24 @@ using namespace mlir::endian;
 
 static constexpr DiagnosticSeverity error = DiagnosticSeverity::Error;
 
+static size_t getOffset(const FirstError &first, StringRef text) {
+  size_t offset = 0;
+  for (int i = 0; i < first.line; ++i)
+    offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
+  for (int i = 0; i < first.column && offset < text.size(); ++offset)
+    i += text[offset] == '\t' ? 8 - i % 8 : 1;
+  return offset;
+}
+
+/// In the style of MLIR's messages.
+static std::string getMessage(const FirstError &first) {
+  std::string text = StringRef(first.message).rtrim('.').take_front(200).str();
+  if (!text.empty())
+    text.front() = llvm::toLower(text.front());
+  return text;
+}
+
 namespace {
-/// Keeps the first error, since the others tend to follow from it.
-struct FirstError : pb::io::ErrorCollector {
-  void AddError(int line, int column, const std::string &message) override {
-    if (this->message.empty())
-      std::tie(this->line, this->column, this->message) =
-          std::tie(line, column, message);
-  }
-
-  size_t getOffset(StringRef text) const {
-    size_t offset = 0;
-    for (int i = 0; i < line; ++i)
-      offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
-    // libprotobuf's columns have a tab stop at every eighth.
-    for (int i = 0; i < column && offset < text.size(); ++offset)
-      i += text[offset] == '\t' ? 8 - i % 8 : 1;
-    return offset;
-  }
-
-  /// In the style of MLIR's messages.
-  std::string getMessage() const {
-    std::string text = StringRef(message).rtrim('.').take_front(200).str();
-    if (!text.empty())
-      text.front() = llvm::toLower(text.front());
-    return text;
-  }
-
-  int line = 0, column = 0;
-  std::string message;
-};
-
 /// Finds what the schema lacks, and blanks it out in a copy of the text, which
 /// keeps every position. libprotobuf's own leniency cannot tell a typo in a
 /// tensor from a new field elsewhere.
@@ -66,7 +53,7 @@ public:
   UnknownFieldFilter(StringRef text, DiagnoseFn diagnose)
       : text(text), diagnose(diagnose) {}
 
-  LogicalResult filter(StringRef body, const pb::Descriptor *type,
+  LogicalResult filter(StringRef body, const gpb::Descriptor *type,
                        bool inTensor, int depth);
 
   /// Empty if nothing was blanked out.
@@ -74,7 +61,7 @@ public:
 
 private:
   LogicalResult filterField(const SourceField &field,
-                            const pb::Descriptor *type, bool inTensor,
+                            const gpb::Descriptor *type, bool inTensor,
                             int depth);
   void skip(const SourceField &field, const Twine &what);
 
@@ -85,7 +72,7 @@ private:
 } // namespace
 
 LogicalResult UnknownFieldFilter::filter(StringRef body,
-                                         const pb::Descriptor *type,
+                                         const gpb::Descriptor *type,
                                          bool inTensor, int depth) {
   inTensor |= type == tf::TensorProto::descriptor();
   LogicalResult result = success();
@@ -97,9 +84,9 @@ LogicalResult UnknownFieldFilter::filter(StringRef body,
 }
 
 LogicalResult UnknownFieldFilter::filterField(const SourceField &field,
-                                              const pb::Descriptor *type,
+                                              const gpb::Descriptor *type,
                                               bool inTensor, int depth) {
-  if (const pb::Descriptor *nested = field.getMessageType())
+  if (const gpb::Descriptor *nested = field.getMessageType())
     return filter(field.value, nested, inTensor, depth + 1);
 
   if (!field.descriptor) {
@@ -116,7 +103,7 @@ LogicalResult UnknownFieldFilter::filterField(const SourceField &field,
     return success();
   }
 
-  const pb::EnumDescriptor *names = field.descriptor->enum_type();
+  const gpb::EnumDescriptor *names = field.descriptor->enum_type();
   if (!names || !field.isWellTyped || !llvm::isAlpha(field.value.front()) ||
       names->FindValueByName(field.value.str()))
     return success();
@@ -124,7 +111,7 @@ LogicalResult UnknownFieldFilter::filterField(const SourceField &field,
     return diagnose(field.value.data(), error)
            << "unknown dtype '" << field.value
            << "'; expected a name such as DT_FLOAT";
-  skip(field, "unknown " + names->name() + " '" + field.value + "'");
+  skip(field, "unknown " + Twine(names->name()) + " '" + field.value + "'");
   return success();
 }
 
@@ -140,19 +127,19 @@ void UnknownFieldFilter::skip(const SourceField &field, const Twine &what) {
       c = ' ';
 }
 
-static bool tryParseText(StringRef text, pb::Message &message,
+static bool tryParseText(StringRef text, gpb::Message &message,
                          FirstError &firstError) {
   message.Clear();
   if (tryParsePlainText(text, message))
     return true;
-  pb::TextFormat::Parser parser;
+  gpb::TextFormat::Parser parser;
   parser.RecordErrorsTo(&firstError);
   parser.SetRecursionLimit(maxNesting);
-  pb::io::ArrayInputStream stream(text.data(), text.size());
+  gpb::io::ArrayInputStream stream(text.data(), text.size());
   return parser.Parse(&stream, &message);
 }
 
-static LogicalResult parseText(StringRef text, pb::Message &message,
+static LogicalResult parseText(StringRef text, gpb::Message &message,
                                DiagnoseFn diagnose) {
   if (llvm::hasUTF16ByteOrderMark(ArrayRef(text.data(), text.size())))
     return diagnose(nullptr, error) << "the file is UTF-16; save it as UTF-8";
@@ -176,7 +163,7 @@ static LogicalResult parseText(StringRef text, pb::Message &message,
   if (StringRef(firstError.message).contains("has no field named") ||
       StringRef(firstError.message).starts_with("Unknown enumeration") ||
       StringRef(firstError.message).starts_with("Extension") ||
-      text.substr(firstError.getOffset(text)).starts_with("/")) {
+      text.substr(getOffset(firstError, text)).starts_with("/")) {
     if (failed(unknown.filter(text, message.GetDescriptor(),
                               /*inTensor=*/false, /*depth=*/0)))
       return failure();
@@ -187,15 +174,15 @@ static LogicalResult parseText(StringRef text, pb::Message &message,
     if (tryParseText(parsed, message, firstError))
       return success();
   }
-  size_t offset = firstError.getOffset(parsed);
+  size_t offset = getOffset(firstError, parsed);
   if (offset == text.size())
     return diagnose(text.end(), error)
            << "the file ends in the middle of a message";
-  return diagnose(text.data() + offset, error) << firstError.getMessage();
+  return diagnose(text.data() + offset, error) << getMessage(firstError);
 }
 
 /// Reports the innermost place at which `body` is malformed, if it finds one.
-static LogicalResult checkBinary(StringRef body, const pb::Descriptor *type,
+static LogicalResult checkBinary(StringRef body, const gpb::Descriptor *type,
                                  int depth, DiagnoseFn diagnose) {
   if (depth > maxNesting)
     return diagnose(body.data(), error)
@@ -206,7 +193,7 @@ static LogicalResult checkBinary(StringRef body, const pb::Descriptor *type,
       result = diagnose(field.whole.data(), error)
                << "this field of " << type->name() << " is cut short after "
                << field.value.size() << " bytes";
-    else if (const pb::Descriptor *nested = field.getMessageType())
+    else if (const gpb::Descriptor *nested = field.getMessageType())
       result = checkBinary(field.value, nested, depth + 1, diagnose);
     return succeeded(result);
   });
@@ -216,7 +203,7 @@ static LogicalResult checkBinary(StringRef body, const pb::Descriptor *type,
 }
 
 LogicalResult endian::parseProto(StringRef body, ProtoEncoding encoding,
-                                 pb::Message &message, DiagnoseFn diagnose) {
+                                 gpb::Message &message, DiagnoseFn diagnose) {
   if (body.size() > INT_MAX)
     return diagnose(nullptr, error)
            << "the file has " << body.size()
@@ -225,7 +212,7 @@ LogicalResult endian::parseProto(StringRef body, ProtoEncoding encoding,
     return parseText(body, message, diagnose);
   if (message.ParseFromArray(body.data(), body.size()))
     return success();
-  const pb::Descriptor *type = message.GetDescriptor();
+  const gpb::Descriptor *type = message.GetDescriptor();
   if (failed(checkBinary(body, type, /*depth=*/0, diagnose)))
     return failure();
   return diagnose(body.data(), error) << "malformed binary " << type->name();

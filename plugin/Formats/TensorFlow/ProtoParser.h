@@ -20,7 +20,7 @@ using DiagnoseFn =
 /// Parses `body` into the empty `message`. An unknown text field gets a warning
 /// and is skipped, unless it could change a tensor's values.
 LogicalResult parseProto(StringRef body, ProtoEncoding encoding,
-                         pb::Message &message, DiagnoseFn diagnose);
+                         gpb::Message &message, DiagnoseFn diagnose);
 
 } // namespace mlir::endian
 

@@ -32,9 +32,9 @@ static std::string getShortestText(Float value) {
 
 namespace {
 /// libprotobuf's own printer drops the sign of a NaN.
-class ExactFloatPrinter : public pb::TextFormat::FastFieldValuePrinter {
+class ExactFloatPrinter : public gpb::TextFormat::FastFieldValuePrinter {
 public:
-  using Generator = pb::TextFormat::BaseTextGenerator;
+  using Generator = gpb::TextFormat::BaseTextGenerator;
 
   explicit ExactFloatPrinter(bool &isExact) : isExact(isExact) {}
 
@@ -66,16 +66,16 @@ private:
 };
 } // namespace
 
-std::string endian::printProto(const pb::Message &message, TextStyle style,
+std::string endian::printProto(const gpb::Message &message, TextStyle style,
                                bool &isExact) {
-  pb::TextFormat::Printer printer;
+  gpb::TextFormat::Printer printer;
   printer.SetDefaultFieldValuePrinter(new ExactFloatPrinter(isExact));
   printer.SetSingleLineMode(style == TextStyle::OneLine);
   printer.SetUseShortRepeatedPrimitives(style == TextStyle::OneLine);
   // Text cannot hold them: they would print as numbers, which no parser reads.
   printer.SetHideUnknownFields(true);
   std::string text;
-  printer.PrintToString(message, &text);
+  (void)printer.PrintToString(message, &text); // A string always has room.
   if (style == TextStyle::OneLine && !text.empty())
     text.pop_back();
   return text;

@@ -16,7 +16,7 @@ enum class TextStyle { Indented, OneLine };
 
 /// The text form of `message`. Each float reads back as the same bits, unless
 /// it is a NaN with a payload, in which case `isExact` becomes false.
-std::string printProto(const pb::Message &message, TextStyle style,
+std::string printProto(const gpb::Message &message, TextStyle style,
                        bool &isExact);
 
 inline constexpr int64_t maxProtectedElements = 1 << 24;

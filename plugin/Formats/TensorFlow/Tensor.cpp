@@ -121,13 +121,13 @@ FailureOr<ShapedType> endian::checkTensor(const Proto &tensor,
 //===----------------------------------------------------------------------===//
 
 template <typename T>
-static StringRef getRawBytes(const pb::RepeatedField<T> &values) {
+static StringRef getRawBytes(const gpb::RepeatedField<T> &values) {
   return {reinterpret_cast<const char *>(values.data()),
           values.size() * sizeof(T)};
 }
 
 template <typename T>
-static StringRef narrow(const pb::RepeatedField<int32_t> &values,
+static StringRef narrow(const gpb::RepeatedField<int32_t> &values,
                         std::string &storage) {
   storage.resize(values.size() * sizeof(T));
   for (int i = 0; i < values.size(); ++i)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Formats/Protobuf/PlainText.h"
+#include "Formats/Protobuf/FirstError.h"
 
 #include "Formats/TensorFlow/Graph.pb.h"
 
@@ -26,8 +27,9 @@ static std::optional<std::string> readFast(const std::string &text) {
 }
 
 static std::optional<std::string> readWithLibrary(const std::string &text) {
-  pb::LogSilencer silence;
-  pb::TextFormat::Parser parser;
+  FirstError unlogged;
+  gpb::TextFormat::Parser parser;
+  parser.RecordErrorsTo(&unlogged);
   parser.SetRecursionLimit(maxNesting);
   tf::AttrValue value;
   if (!parser.ParseFromString(text, &value))
