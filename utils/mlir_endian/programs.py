@@ -32,6 +32,10 @@ class Traits:
     missing_library: str | None = None
 
 
+# A platform has a hundred programs, which load the same few libraries.
+_dependencies = functools.cache(elf.dependencies)
+
+
 @functools.cache
 def _holds(file: Path, section: str, text: bytes) -> bool:
     return elf.section_contains(file, section, text)
@@ -52,7 +56,7 @@ def _roots(platform: Platform) -> list[Path]:
     return [*map(Path, filter(None, chosen)), Path("/")]
 
 
-def _library_folders(platform: Platform, own: list[str]) -> Iterator[Path]:
+def _library_folders(platform: Platform, own: tuple[str, ...]) -> Iterator[Path]:
     listed = [*own, *os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)]
     for folder in map(Path, filter(None, listed)):
         yield folder
@@ -64,26 +68,32 @@ def _library_folders(platform: Platform, own: list[str]) -> Iterator[Path]:
         yield platform.library_dir
 
 
+@functools.cache
+def _find_library(
+    platform: Platform, name: str, own_folders: tuple[str, ...], machine: bytes | None
+) -> Path | None:
+    folders = [Path()] if "/" in name else _library_folders(platform, own_folders)
+    # A run path may lead into the home of whoever built the program.
+    files = filter(os.path.isfile, (folder / name for folder in folders))
+    return next((f.resolve() for f in files if elf.machine(f) == machine), None)
+
+
 def _images(platform: Platform, program: Path) -> tuple[list[Path], list[str]]:
     """The program and the libraries that it loads, and those that are missing."""
     machine = elf.machine(program)
     images, missing = [program.resolve()], []
     seen: set[str] = set()
-    own_folders: list[str] = []
+    own_folders: tuple[str, ...] = ()
     for image in images:
-        needs = elf.dependencies(image)
+        needs = _dependencies(image)
         origin = str(image.parent).replace("\\", r"\\")
-        own_folders += [re.sub(r"\$\{?ORIGIN\}?", origin, f) for f in needs.folders]
+        own_folders += tuple(
+            re.sub(r"\$\{?ORIGIN\}?", origin, f) for f in needs.folders
+        )
         for name in (name for name in needs.libraries if name not in seen):
             seen.add(name)
-            folders = (
-                [Path()] if "/" in name else _library_folders(platform, own_folders)
-            )
-            # A run path may lead into the home of whoever built the program.
-            files = filter(os.path.isfile, (folder / name for folder in folders))
-            found = (file for file in files if elf.machine(file) == machine)
-            if library := next(found, None):
-                images.append(library.resolve())
+            if library := _find_library(platform, name, own_folders, machine):
+                images.append(library)
             else:
                 missing.append(name)
     return images, missing
