@@ -38,9 +38,8 @@ llvm.func @main() -> i32 {{
 }}
 {_BLOB}"""
 #: Correct programs that qemu 7.2 gets wrong, with the value that each returns.
-#: It maps code and constants over 4 GiB apart. It also shows this machine's
-#: /proc/cpuinfo, so LLVM takes the processor for one that cannot round, and calls
-#: whatever is named floorf.
+#: It maps code and constants over 4 GiB apart. LLVM also cannot tell its processor,
+#: takes it for one that cannot round, and calls whatever is named floorf.
 _EMULATOR_TRAPS = {
     "uses a float constant": (
         "%k = llvm.mlir.constant(800.5 : f32) : f32\n%y = llvm.fmul %x, %k : f32",
@@ -49,7 +48,7 @@ _EMULATOR_TRAPS = {
     "rounds a float": ("%y = llvm.intr.floor(%x) : (f32) -> f32", 7),
 }
 _FLOAT_PROGRAM = """
-llvm.mlir.global @x(7.5 : f32) : f32
+llvm.mlir.global internal @x(7.5 : f32) : f32
 llvm.func @floorf(%a: f32) -> f32 {{
   %n = llvm.fneg %a : f32
   llvm.return %n : f32

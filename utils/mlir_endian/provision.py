@@ -31,6 +31,9 @@ _TEST_PACKAGES = [
     "sqop",
 ]
 
+#: Another compiler has other warnings, which must not stop a user's set-up.
+_WARNING_FREE_GCC = "12"
+
 #: The name under which it was released.
 install_packages = apt.install
 
@@ -79,6 +82,7 @@ def _provide_trees(name: str, recipe: Recipe) -> tuple[Tree, Tree]:
 
 def _settings(name: str, host: Tree, target: Tree) -> dict[str, object]:
     source = locations.SOURCE_ROOT
+    compiler = call(["g++", "-dumpversion"], quiet=True).strip()
     settings: dict[str, object] = {
         "MLIR_DIR": target.prefix / "lib/cmake/mlir",
         "LLVM_DIR": target.prefix / "lib/cmake/llvm",
@@ -86,7 +90,7 @@ def _settings(name: str, host: Tree, target: Tree) -> dict[str, object]:
         "ENDIAN_PLATFORM_NAME": name,
         "ENDIAN_PLATFORM_REFERENCE": RECIPES[name].reference,
         "ENDIAN_INCLUDE_TESTS": "OFF" if locations.installed_prefix() else "ON",
-        "ENDIAN_WERROR": "ON",
+        "ENDIAN_WERROR": "ON" if compiler == _WARNING_FREE_GCC else "OFF",
         # The system's own Python is the one that sees the system's NumPy.
         "Python3_EXECUTABLE": "/usr/bin/python3",
         "CMAKE_CXX_FLAGS_RELEASE": "-O2",
