@@ -23,11 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    known = platforms.known_names()
+    possible = platforms.possible_names()
     for name in args.platform or ():
-        if name not in known and not os.path.exists(name):
+        if name not in possible and not os.path.exists(name):
             raise UserError(
-                f"unknown platform '{name}'; use {', '.join(known)}, or a file's path"
+                f"unknown platform '{name}'; use {', '.join(possible)}, or a path"
             )
     states: collections.Counter[str] = collections.Counter()
 
@@ -40,7 +40,8 @@ def main(args: argparse.Namespace) -> int:
     prefix = locations.installed_prefix()
     print(f"installed in {prefix}" if prefix else f"checkout {locations.SOURCE_ROOT}")
     show(doctor.check_python())
-    for name in args.platform or (["native"] if args.tool_command else known):
+    unnamed = ["native"] if args.tool_command else platforms.known_names()
+    for name in args.platform or unnamed:
         print(f"platform {name}", flush=True)
         if args.tool_command:
             platform = platforms.load(name, may_set_up=False)
