@@ -3,6 +3,8 @@ project(mlir-endian VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ENDIAN_INCLUDE_TESTS "Build the tests and add check-endian"
   ${PROJECT_IS_TOP_LEVEL})
+option(ENDIAN_ENABLE_FORMATS
+  "Read TensorFlow's and TFLite's files, with protobuf and FlatBuffers" ON)
 option(ENDIAN_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -13,6 +15,11 @@ find_package(MLIR REQUIRED CONFIG)
 if(LLVM_VERSION_MAJOR LESS 19)
   message(FATAL_ERROR "mlir-endian needs MLIR 19 or later, but ${MLIR_DIR} "
     "holds ${LLVM_PACKAGE_VERSION}. Set MLIR_DIR to a newer one.")
+elseif(LLVM_VERSION_MAJOR GREATER 23)
+  message(WARNING "mlir-endian has been checked with MLIR up to 23, and this is "
+    "${LLVM_PACKAGE_VERSION}. Each repair proves itself as a tool starts; "
+    "'mlir-endian doctor TOOL' says which are active.")
+  set(ENDIAN_WERROR OFF)
 endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 

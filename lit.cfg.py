@@ -12,7 +12,7 @@ import lit.formats
 if "endian_settings" not in vars(config):
     lit_config.fatal("run these tests with 'mlir-endian lit', or from a build folder")
 
-config.test_format = lit.formats.ShTest(execute_external=False)
+config.test_format = lit.formats.ShTest()
 config.suffixes = {".mlir", ".pbtxt", ".td"}
 config.excludes = {"Inputs", "Output"}
 

@@ -1,13 +1,17 @@
 # What the tests need beyond the product.
 add_custom_target(endian-test-depends)
 
-add_subdirectory(Fuzz)
+if(ENDIAN_ENABLE_FORMATS)
+  add_subdirectory(Fuzz)
+endif()
 add_subdirectory(lib)
 add_subdirectory(Unit)
 
 # Read by lit.local.cfg.
-file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/build.txt"
-  "mlir = ${LLVM_VERSION_MAJOR}\npython = ${Python3_EXECUTABLE}\n")
+file(GENERATE OUTPUT build.txt CONTENT "mlir = ${LLVM_VERSION_MAJOR}
+python = ${Python3_EXECUTABLE}
+formats = $<BOOL:${ENDIAN_ENABLE_FORMATS}>
+")
 
 mlir_endian_add_lit_suite(check-endian-lit "${CMAKE_CURRENT_SOURCE_DIR}"
   NAME "endian-${ENDIAN_PLATFORM_NAME}"

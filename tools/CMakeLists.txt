@@ -1,3 +1,5 @@
 add_subdirectory(warm)
 add_subdirectory(relinked)
-add_subdirectory(endian-translate)
+if(ENDIAN_ENABLE_FORMATS)
+  add_subdirectory(endian-translate)
+endif()

@@ -1,6 +1,7 @@
 endian_add_objects(EndianCarriers
   Builtin.cpp
   Bytecode/Bytecode.cpp
+  ElementProbe.cpp
   Layouts.cpp
   Literals/Refusal.cpp
   Literals/Replacements.cpp

@@ -6,6 +6,7 @@
 
 #include "Carriers/Layouts.h"
 
+#include "Carriers/ElementProbe.h"
 #include "Support/ElementLayout.h"
 #include "Support/Swap.h"
 
@@ -47,9 +48,10 @@ static Fit fitElements(ElementLayout element, Type type, size_t numBytes) {
   bool fits = size ? numBytes % size == 0 : numBytes == 0;
   if (shaped && shaped.hasStaticShape()) {
     uint64_t count = shaped.getNumElements();
-    // A resource of i1 has a byte for each element.
-    fits = numBytes == element.getStorageBytes(count) ||
-           (element.componentBits == 1 && numBytes == count * size);
+    // i1 takes a byte in a resource and a bit in bytecode, in every version.
+    bool isBit = element.componentBits == 1 && element.numComponents == 1;
+    fits = isBit ? numBytes == count || numBytes == llvm::divideCeil(count, 8)
+                 : numBytes == element.getStorageBytes(count);
   }
   if (fits)
     return {swap, ""};
@@ -74,6 +76,8 @@ Fit endian::fitLayout(ByteLayout layout, size_t numBytes) {
   if (!element) {
     ByteLayout declared =
         getCarriers(elementType.getDialect()).getElementLayout(elementType);
+    if (!declared.isKnown())
+      declared = probeElementLayout(elementType);
     if (size_t bytesEach = declared.getNumberBytes())
       return fitNumbers(bytesEach, numBytes);
     if (declared.isKnown())

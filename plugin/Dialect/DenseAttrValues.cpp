@@ -4,13 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/Compat.h"
 #include "Support/ElementLayout.h"
 #include "mlir-endian/Dialect/EndianAttrs.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/Sequence.h"
-
-#include <complex>
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -85,7 +84,7 @@ static ElementsAttrIndexer getIndexer(DenseAttr attr, ReadFn read) {
       llvm::map_iterator(llvm::seq<size_t>(0, attr.size()).begin(), function));
 }
 
-/// Serves a request for `T` or `std::complex<T>`, or else for one of `Rest`.
+/// Serves a request for `T` or `compat::Complex<T>`, or else for one of `Rest`.
 template <typename T, typename... Rest>
 static FailureOr<ElementsAttrIndexer>
 getIndexerFor(DenseAttr attr, ComponentReader reader, TypeID elementID) {
@@ -93,10 +92,10 @@ getIndexerFor(DenseAttr attr, ComponentReader reader, TypeID elementID) {
     if (!reader.isComplex() && elementID == TypeID::get<T>())
       return getIndexer(attr, [=](size_t i) { return reader.read<T>(i); });
     if constexpr (!std::is_same_v<T, Attribute> && !std::is_same_v<T, bool>)
-      if (reader.isComplex() && elementID == TypeID::get<std::complex<T>>())
+      if (reader.isComplex() && elementID == TypeID::get<compat::Complex<T>>())
         return getIndexer(attr, [=](size_t i) {
-          return std::complex<T>(reader.read<T>(2 * i),
-                                 reader.read<T>(2 * i + 1));
+          return compat::Complex<T>(reader.read<T>(2 * i),
+                                    reader.read<T>(2 * i + 1));
         });
   }
   if constexpr (sizeof...(Rest) != 0)

@@ -144,7 +144,30 @@ static void resizeComponents(Bytes &bytes, size_t from, size_t to) {
   bytes = std::move(resized);
 }
 
+Bytes endian::packBits(ArrayRef<char> bools) {
+  Bytes bits(llvm::divideCeil(bools.size(), 8));
+  for (auto [i, value] : llvm::enumerate(bools))
+    bits[i / 8] = static_cast<char>(bits[i / 8] | (value != 0) << i % 8);
+  return bits;
+}
+
+Bytes endian::unpackBits(ArrayRef<char> bits, size_t count) {
+  Bytes bools(count);
+  for (size_t i = 0; i != count; ++i)
+    bools[i] = static_cast<char>(bits[i / 8] >> i % 8 & 1);
+  return bools;
+}
+
+/// Whether MLIR gives a whole byte to what is a bit in portable bytes.
+static bool isUnpackedBit(Type elementType) {
+  return elementType.isInteger(1) &&
+         !ElementLayout::get(elementType)->isBitPacked();
+}
+
 Bytes endian::getPortableBytes(Type elementType, ArrayRef<char> storage) {
+  if (isUnpackedBit(elementType))
+    return storage.size() == 1 ? Bytes(1, storage[0] ? '\xFF' : '\0')
+                               : packBits(storage);
   size_t stored = ElementLayout::get(elementType)->getComponentBytes();
   Bytes bytes;
   bytes.resize_for_overwrite(storage.size());
@@ -166,6 +189,11 @@ Bytes endian::getHostStorage(Type elementType, Bytes &&bytes) {
 
 DenseElementsAttr endian::getBuiltinAttr(ShapedType type, Bytes &&bytes) {
   canonicalizePortableBytes(type, bytes);
+  if (isUnpackedBit(type.getElementType()))
+    return DenseElementsAttr::getFromRawBuffer(
+        type,
+        unpackBits(bytes,
+                   isPortableSplat(type, bytes) ? 1 : type.getNumElements()));
   return DenseElementsAttr::getFromRawBuffer(
       type, getHostStorage(type.getElementType(), std::move(bytes)));
 }

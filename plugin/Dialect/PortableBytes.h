@@ -35,10 +35,16 @@ void canonicalizePortableBytes(ShapedType type, Bytes &bytes);
 /// Whether `bytes` are one element that stands for all.
 bool isPortableSplat(ShapedType type, ArrayRef<char> bytes);
 
+/// Packs one byte for each i1, as blobs have them, into one bit for each.
+Bytes packBits(ArrayRef<char> bools);
+
+/// Spells out `bits` as one byte for each of `count` elements.
+Bytes unpackBits(ArrayRef<char> bits, size_t count);
+
 /// Converts from this host's dense storage.
 Bytes getPortableBytes(Type elementType, ArrayRef<char> storage);
 
-/// Converts to this host's dense storage.
+/// Converts to this host's dense storage, for any element type but i1.
 Bytes getHostStorage(Type elementType, Bytes &&bytes);
 
 /// Returns the builtin attribute that has the value of `bytes`.

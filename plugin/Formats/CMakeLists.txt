@@ -1,3 +1,11 @@
+# What runs on every input of a host tool, and so needs no libprotobuf.
+endian_add_objects(EndianSniff Sniff.cpp)
+target_link_libraries(EndianSniff PRIVATE Endian::Formats)
+
+if(NOT ENDIAN_ENABLE_FORMATS)
+  return()
+endif()
+
 find_program(Protobuf_PROTOC_EXECUTABLE protoc REQUIRED)
 # Only the headers of FlatBuffers are used, and its compiler runs on this host.
 find_path(ENDIAN_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
@@ -19,9 +27,6 @@ add_custom_command(OUTPUT TFLite_generated.h TFLite_bfbs_generated.h
   VERBATIM)
 list(APPEND schema_sources TFLite_generated.h TFLite_bfbs_generated.h)
 set_source_files_properties(${schema_sources} PROPERTIES COMPILE_OPTIONS -w)
-
-# What runs on every input of a host tool, and so needs no libprotobuf.
-endian_add_objects(EndianSniff Sniff.cpp)
 
 endian_add_objects(EndianReaders
   Elements.cpp
@@ -65,7 +70,7 @@ endian_add_objects(EndianWriters
 )
 target_link_libraries(EndianWriters PRIVATE EndianReaders)
 
-foreach(objects Sniff Readers Writers)
+foreach(objects Readers Writers)
   target_link_libraries(Endian${objects} PRIVATE
     Endian::Formats Endian::Dialect Endian::Support)
 endforeach()

@@ -7,7 +7,6 @@
 #include "Host/ContextDiscovery.h"
 
 #include "Host/Redirect.h"
-#include "Support/MakeShared.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Builders.h"
@@ -60,7 +59,7 @@ static bool isHookCalled() {
   contextHook = [](MLIRContext *) { ++numCalls; };
   MLIRContext context(MLIRContext::Threading::DISABLED);
   ScopedDiagnosticHandler ignore(&context, [](Diagnostic &) {});
-  auto sources = makeShared<llvm::SourceMgr>();
+  auto sources = std::make_shared<llvm::SourceMgr>();
   sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer("ML\xEFR"), {});
   ParserConfig config(&context);
   Block block;

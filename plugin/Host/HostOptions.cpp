@@ -39,6 +39,12 @@ std::vector<std::string> host::getPassPluginOptions() {
   return options;
 }
 
+std::string host::getSPIRVCopyPrefix() {
+  auto *option = static_cast<llvm::cl::opt<std::string> *>(
+      findOption("spirv-save-validation-files-with-prefix"));
+  return option ? option->getValue() : "";
+}
+
 bool host::hasOptDriver() { return hasOption("run-reproducer"); }
 
 bool host::maySkipVerifyingInput() {

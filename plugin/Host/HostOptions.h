@@ -30,6 +30,9 @@ void loadAsDialectPlugin(llvm::StringRef path);
 /// for.
 std::vector<std::string> getPassPluginOptions();
 
+/// The value of `--spirv-save-validation-files-with-prefix`, from MLIR 22.
+std::string getSPIRVCopyPrefix();
+
 /// Whether the tool has `MlirOptMain`'s options. That driver does nothing with
 /// its input but run passes and write it out again.
 bool hasOptDriver();

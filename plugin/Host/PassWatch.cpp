@@ -6,8 +6,6 @@
 
 #include "Host/PassWatch.h"
 
-#include "Support/MakeShared.h"
-
 #include "mlir/IR/Action.h"
 #include "mlir/IR/Operation.h"
 
@@ -18,7 +16,7 @@ host::PassWatch::PassWatch(MLIRContext *context, Callback beforePass,
                            Callback afterPass) {
   if (context->hasActionHandler())
     return;
-  auto token = makeShared<char>();
+  auto token = std::make_shared<char>();
   handler = token;
   context->registerActionHandler(
       [token, beforePass, afterPass](function_ref<void()> run,

@@ -7,7 +7,6 @@
 #include "Host/ToolInput.h"
 
 #include "Host/Redirect.h"
-#include "Support/MakeShared.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
@@ -52,7 +51,7 @@ static bool isHookCalled() {
   };
   MLIRContext context(MLIRContext::Threading::DISABLED);
   ScopedDiagnosticHandler ignore(&context, [](Diagnostic &) {});
-  auto sourceMgr = makeShared<llvm::SourceMgr>();
+  auto sourceMgr = std::make_shared<llvm::SourceMgr>();
   sourceMgr->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer("?"), {});
   Block block;
   return succeeded(parseSourceFile(sourceMgr, &block, ParserConfig(&context)));

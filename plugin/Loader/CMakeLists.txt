@@ -10,10 +10,9 @@ endian_add_objects(EndianRegister
   Register.cpp
   Repairs.cpp
 )
-endian_add_objects(EndianRegisterFormats RegisterFormats.cpp)
 endian_add_objects(EndianRegisterTranslations
   RegisterTranslations.cpp Translations.cpp)
-foreach(objects Register RegisterFormats RegisterTranslations)
+foreach(objects Register RegisterTranslations)
   target_link_libraries(Endian${objects} PRIVATE ${layers})
 endforeach()
 
@@ -35,7 +34,7 @@ target_compile_definitions(EndianPlugin PRIVATE
   LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING=1)
 target_link_libraries(EndianPlugin PRIVATE Endian::Loader ${CMAKE_DL_LIBS})
 target_link_options(EndianPlugin PRIVATE "LINKER:-z,defs")
-add_dependencies(EndianPlugin EndianCore EndianFormats EndianLowering)
+add_dependencies(EndianPlugin EndianCore EndianLowering)
 
 # The same code for tools that link it.
 add_library(MLIREndian STATIC)
@@ -58,14 +57,20 @@ target_include_directories(MLIREndianHeaders INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugin/include>"
   "$<INSTALL_INTERFACE:include>")
 
-add_library(MLIREndianFormats STATIC
-  $<TARGET_OBJECTS:EndianReaders> $<TARGET_OBJECTS:EndianRegisterFormats>)
-add_library(MLIREndian::MLIREndianFormats ALIAS MLIREndianFormats)
-target_link_libraries(MLIREndianFormats INTERFACE
-  MLIREndian protobuf::libprotobuf)
-
 add_library(MLIREndianLowering STATIC $<TARGET_OBJECTS:EndianLoweringPasses>)
 add_library(MLIREndian::MLIREndianLowering ALIAS MLIREndianLowering)
 target_link_libraries(MLIREndianLowering INTERFACE MLIREndian
   MLIRArithDialect MLIRComplexDialect MLIRLLVMDialect MLIRTensorDialect
   MLIRVectorDialect)
+
+if(ENDIAN_ENABLE_FORMATS)
+  target_compile_definitions(EndianCore PRIVATE ENDIAN_ENABLE_FORMATS)
+  add_dependencies(EndianPlugin EndianFormats)
+  endian_add_objects(EndianRegisterFormats RegisterFormats.cpp)
+  target_link_libraries(EndianRegisterFormats PRIVATE ${layers})
+  add_library(MLIREndianFormats STATIC
+    $<TARGET_OBJECTS:EndianReaders> $<TARGET_OBJECTS:EndianRegisterFormats>)
+  add_library(MLIREndian::MLIREndianFormats ALIAS MLIREndianFormats)
+  target_link_libraries(MLIREndianFormats INTERFACE
+    MLIREndian protobuf::libprotobuf)
+endif()

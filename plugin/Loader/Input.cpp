@@ -40,7 +40,7 @@ struct InputOptions {
       cl::init(ReadOptions().expansionLimitMiB)};
 
   /// Why the parser does not import, or nothing if it does.
-  std::string obstacle = "it has not called registerEndianFormats";
+  std::string obstacle = "it was built without TensorFlow's formats";
 
   InputOptions() {
     // MLIR input needs no hook, so only a user who asks for a format is told.

@@ -25,6 +25,12 @@
 using namespace mlir;
 using namespace mlir::endian;
 
+#ifdef ENDIAN_ENABLE_FORMATS
+static constexpr bool hasFormats = true;
+#else
+static constexpr bool hasFormats = false;
+#endif
+
 static bool hasRegistry;
 
 /// A tool that lacks the dialects of these passes cannot open their library. It
@@ -50,7 +56,8 @@ void mlirEndianStartLibrary(const char *pluginPath) {
   static std::once_flag once;
   std::call_once(once, [&] {
     std::string folder = llvm::sys::path::parent_path(pluginPath).str();
-    setFormatSupportLibrary(folder + "/EndianFormats.so");
+    if (hasFormats)
+      setFormatSupportLibrary(folder + "/EndianFormats.so");
     loadLoweringPasses(folder + "/EndianLowering.so");
   });
 }
@@ -60,7 +67,8 @@ void mlirEndianStartDialectPlugin(const char *pluginPath,
   hasRegistry = true;
   registerEndian(*registry);
   mlirEndianStartLibrary(pluginPath);
-  installInputHook();
+  if (hasFormats)
+    installInputHook();
 }
 
 void mlirEndianStartPassPlugin(const char *pluginPath) {

@@ -22,6 +22,14 @@ using namespace mlir::endian;
 extern "C" const char mlirEndianLinkedMarker[] =
     "mlir-endian is linked into this tool";
 
+#if defined(__s390x__) && defined(__GLIBCXX__)
+/// Clang leaves its weak definitions of this type's name at odd addresses, and
+/// GCC's code for `std::make_shared` needs an even one. Without this strong
+/// one, a tool that GCC builds against Debian's MLIR links or not by luck.
+alignas(2) extern const char mlirEndianSharedTagName[] __asm__(
+    "_ZTSSt19_Sp_make_shared_tag") = "St19_Sp_make_shared_tag";
+#endif
+
 static void report(StringRef repair, const Twine &state) {
   if (isSwitchedOn("MLIR_ENDIAN_REPORT"))
     llvm::errs() << formatMessage({}, "repair", repair + ": " + state);

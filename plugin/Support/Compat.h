@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The project builds against MLIR 19 and 22. No other C++ file tests the
-// version. This header sits below every folder of the plugin.
+// The project builds against MLIR 19 to 23, and takes a newer one for 23. No
+// other C++ file tests the version.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,6 +19,12 @@
 
 /// Whether bytecode has `emitWarning` and `writeUnownedBlob`.
 #define ENDIAN_HAS_MLIR_23_BYTECODE (LLVM_VERSION_MAJOR >= 23)
+
+/// Whether dense attributes may have a dialect's own element type.
+#define ENDIAN_HAS_DENSE_ELEMENT_TYPES (LLVM_VERSION_MAJOR >= 23)
+
+/// Whether mlir-query can match slices of a program, and combine matchers.
+#define ENDIAN_HAS_SLICE_MATCHERS (LLVM_VERSION_MAJOR >= 21)
 
 namespace mlir::endian::compat {
 
@@ -36,12 +42,17 @@ using Complex = std::complex<T>;
 /// Before MLIR 20 a tf32 is stored in 32 bits, of which it fills only 19.
 inline constexpr bool hasPaddedTF32 = LLVM_VERSION_MAJOR < 20;
 
+/// Before MLIR 23 dense storage has eight elements of i1 in a byte.
+inline constexpr bool hasPackedI1 = LLVM_VERSION_MAJOR < 23;
+
 /// Whether Host/ResourceStream.cpp has been checked against this very release.
 /// A development snapshot has minor version 0, and never has.
 inline constexpr bool isTextBuilderChecked =
     LLVM_VERSION_MINOR == 1 &&
     ((LLVM_VERSION_MAJOR == 19 && LLVM_VERSION_PATCH <= 7) ||
-     (LLVM_VERSION_MAJOR == 22 && LLVM_VERSION_PATCH <= 8));
+     ((LLVM_VERSION_MAJOR == 21 || LLVM_VERSION_MAJOR == 22) &&
+      LLVM_VERSION_PATCH <= 8) ||
+     (LLVM_VERSION_MAJOR == 23 && LLVM_VERSION_PATCH <= 4));
 
 } // namespace mlir::endian::compat
 

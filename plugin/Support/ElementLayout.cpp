@@ -6,6 +6,8 @@
 
 #include "Support/ElementLayout.h"
 
+#include "Support/Compat.h"
+
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -16,7 +18,8 @@ std::optional<ElementLayout> ElementLayout::get(Type elementType) {
   if (elementType.isIndex())
     return ElementLayout{IndexType::kInternalStorageBitWidth, 1};
   if (elementType.isIntOrFloat())
-    return ElementLayout{elementType.getIntOrFloatBitWidth(), 1};
+    return ElementLayout{elementType.getIntOrFloatBitWidth(), 1,
+                         compat::hasPackedI1};
 
   std::optional<ElementLayout> layout;
   if (auto complex = dyn_cast<ComplexType>(elementType)) {
@@ -35,6 +38,8 @@ std::optional<ElementLayout> ElementLayout::getPortable(Type elementType) {
     elementType = complex.getElementType();
   if (isa<FloatTF32Type>(elementType))
     layout->componentBits = 32;
+  if (layout)
+    layout->packsLoneBits = true;
   return layout;
 }
 

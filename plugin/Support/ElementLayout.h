@@ -20,18 +20,22 @@ struct ElementLayout {
   /// Knows integers, index, floats, and complex numbers and vectors of them.
   static std::optional<ElementLayout> get(Type elementType);
 
-  /// As `get`, but the same in every version of MLIR: a tf32 takes 32 bits.
+  /// As `get`, but the same in every version of MLIR: a tf32 takes 32 bits, and
+  /// i1 is packed.
   static std::optional<ElementLayout> getPortable(Type elementType);
 
   /// The width of a component: a number, a complex half or a vector lane.
   unsigned componentBits;
   /// 1 for a number, 2 for a complex one, and so on.
   uint64_t numComponents;
+  bool packsLoneBits = true;
 
   size_t getComponentBytes() const { return (componentBits + 7) / 8; }
 
-  /// Whether dense storage packs eight elements into a byte, as for `i1`.
-  bool isBitPacked() const { return componentBits == 1 && numComponents == 1; }
+  /// Whether eight elements share a byte, as those of `i1` may.
+  bool isBitPacked() const {
+    return packsLoneBits && componentBits == 1 && numComponents == 1;
+  }
 
   /// Whether the byte order makes any difference.
   bool hasByteOrder() const { return componentBits > 8; }

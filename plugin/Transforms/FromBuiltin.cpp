@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/Compat.h"
 #include "Transforms/Passes.h"
 #include "Transforms/ReadConstant.h"
 #include "Transforms/ReplaceConstants.h"
@@ -19,7 +20,7 @@ using namespace mlir;
 using namespace mlir::endian;
 
 static Attribute convert(ElementsAttr attr, Location loc) {
-  if (!isa<DenseIntOrFPElementsAttr>(attr))
+  if (!isa<compat::DenseNumbersAttr>(attr) || !holdsNumbers(attr))
     return attr;
   FailureOr<Bytes> bytes = readConstant([&] { return emitError(loc); }, attr);
   if (failed(bytes))

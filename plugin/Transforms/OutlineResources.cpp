@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/Compat.h"
 #include "Support/ElementLayout.h"
 #include "Transforms/Passes.h"
 #include "Transforms/ReadConstant.h"
@@ -43,13 +44,13 @@ private:
 } // namespace
 
 Attribute OutlineResourcesPass::outline(ElementsAttr attr, Location loc) {
-  if (!(isa<DenseIntOrFPElementsAttr>(attr) || isEndianAttr(attr)) ||
+  if (!(isa<compat::DenseNumbersAttr>(attr) || isEndianAttr(attr)) ||
       !holdsNumbers(attr) || attr.isSplat())
     return attr;
   ElementLayout layout = *ElementLayout::get(attr.getElementType());
+  bool isBit = attr.getElementType().isInteger(1);
   uint64_t count = attr.getNumElements();
-  std::optional<uint64_t> size =
-      layout.isBitPacked() ? count : layout.getStorageBytes(count);
+  std::optional<uint64_t> size = isBit ? count : layout.getStorageBytes(count);
   if (size && (*size == 0 || *size < minBytes))
     return attr;
 
@@ -58,9 +59,8 @@ Attribute OutlineResourcesPass::outline(ElementsAttr attr, Location loc) {
     return {};
   if (isPortableSplat(attr.getShapedType(), *bytes))
     return attr;
-  Bytes data = layout.isBitPacked()
-                   ? unpackBits(*bytes, count)
-                   : getHostStorage(attr.getElementType(), std::move(*bytes));
+  Bytes data = isBit ? unpackBits(*bytes, count)
+                     : getHostStorage(attr.getElementType(), std::move(*bytes));
 
   // The alignment is printed, so it must not depend on the host's ABI.
   size_t alignment =

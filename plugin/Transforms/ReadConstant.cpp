@@ -7,6 +7,7 @@
 #include "Transforms/ReadConstant.h"
 
 #include "Dialect/PortableBytes.h"
+#include "Support/Compat.h"
 #include "Support/ElementLayout.h"
 #include "mlir-endian/Dialect/EndianAttrs.h"
 #include "mlir-endian/Dialect/EndianDialect.h"
@@ -50,20 +51,6 @@ FailureOr<size_t> endian::getExpandedSize(EmitErrorFn emitError,
   return size;
 }
 
-Bytes endian::packBits(ArrayRef<char> bools) {
-  Bytes bits(llvm::divideCeil(bools.size(), 8));
-  for (auto [i, value] : llvm::enumerate(bools))
-    bits[i / 8] = static_cast<char>(bits[i / 8] | (value != 0) << i % 8);
-  return bits;
-}
-
-Bytes endian::unpackBits(ArrayRef<char> bits, size_t count) {
-  Bytes bools(count);
-  for (size_t i = 0; i != count; ++i)
-    bools[i] = static_cast<char>(bits[i / 8] >> i % 8 & 1);
-  return bools;
-}
-
 static FailureOr<Bytes> readResource(EmitErrorFn emitError,
                                      DenseResourceElementsAttr attr) {
   DenseResourceElementsHandle handle = attr.getRawHandle();
@@ -72,15 +59,15 @@ static FailureOr<Bytes> readResource(EmitErrorFn emitError,
     return emitError() << "resource '" << handle.getKey() << "' has no data";
 
   ElementLayout layout = *ElementLayout::get(attr.getElementType());
+  bool isBit = attr.getElementType().isInteger(1);
   uint64_t count = attr.getNumElements();
-  std::optional<uint64_t> size =
-      layout.isBitPacked() ? count : layout.getStorageBytes(count);
+  std::optional<uint64_t> size = isBit ? count : layout.getStorageBytes(count);
   ArrayRef<char> data = blob->getData();
   if (data.size() != size)
     return emitError() << "resource '" << handle.getKey() << "' has "
                        << data.size() << " bytes, but " << attr.getType()
                        << " needs " << (size ? std::to_string(*size) : "more");
-  if (layout.isBitPacked())
+  if (isBit)
     return packBits(data);
   return getPortableBytes(attr.getElementType(), data);
 }
@@ -107,9 +94,9 @@ static FailureOr<Bytes> readValues(EmitErrorFn emitError, ElementsAttr attr) {
     if (auto values = attr.try_value_begin<T>())
       for (uint64_t i = 0; i != count; ++i, ++*values)
         write(**values);
-  } else if (auto values = attr.try_value_begin<std::complex<T>>()) {
+  } else if (auto values = attr.try_value_begin<compat::Complex<T>>()) {
     for (uint64_t i = 0; i != count; ++i, ++*values) {
-      std::complex<T> value = **values;
+      compat::Complex<T> value = **values;
       write(value.real());
       write(value.imag());
     }
@@ -129,7 +116,7 @@ static FailureOr<Bytes> readBytes(EmitErrorFn emitError, ElementsAttr attr) {
     attr = proto.getDense();
   if (auto dense = dyn_cast<DenseAttr>(attr))
     return Bytes(dense.getBytes());
-  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attr))
+  if (auto dense = dyn_cast<compat::DenseNumbersAttr>(attr))
     return getPortableBytes(type, dense.getRawData());
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr))
     return readResource(emitError, resource);

@@ -32,12 +32,6 @@ FailureOr<size_t> getExpandedSize(EmitErrorFn emitError, ShapedType type,
 /// Returns the canonical portable bytes of `attr`, whatever holds its elements.
 FailureOr<Bytes> readConstant(EmitErrorFn emitError, ElementsAttr attr);
 
-/// Packs one byte for each i1, as blobs have them, into one bit for each.
-Bytes packBits(ArrayRef<char> bools);
-
-/// Spells out `bits` as one byte for each of `count` elements.
-Bytes unpackBits(ArrayRef<char> bits, size_t count);
-
 } // namespace mlir::endian
 
 #endif // ENDIAN_TRANSFORMS_READCONSTANT_H

@@ -5,15 +5,18 @@ endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
   Carriers/ResourcesTest.cpp
   Dialect/DenseAttrTest.cpp
   Dialect/FormatSupportTest.cpp
-  Formats/PlainTextTest.cpp
   Host/InternalsTest.cpp
   Host/ResourceStreamTest.cpp
   Support/ElementLayoutTest.cpp
   Support/KernelsTest.cpp
   Support/SwapTest.cpp
 )
-target_link_libraries(endian-unittests PRIVATE EndianReaders MLIREndian
+target_link_libraries(endian-unittests PRIVATE MLIREndian
   MLIRBytecodeWriter GTest::gtest_main
   Endian::Loader Endian::Host Endian::Carriers Endian::Formats Endian::Dialect
   Endian::Support)
+if(ENDIAN_ENABLE_FORMATS)
+  target_sources(endian-unittests PRIVATE Formats/PlainTextTest.cpp)
+  target_link_libraries(endian-unittests PRIVATE EndianReaders)
+endif()
 add_dependencies(endian-test-depends endian-unittests)

@@ -24,7 +24,7 @@ function(endian_relink tool source)
   set_target_properties(endian-${tool} PROPERTIES
     OUTPUT_NAME ${tool} RUNTIME_OUTPUT_DIRECTORY "${folder}")
   target_link_libraries(endian-${tool} PRIVATE
-    MLIREndian Endian::Loader Endian::Host ${ARGN})
+    MLIREndian Endian::Loader Endian::Host Endian::Support ${ARGN})
   endian_record_stock(${tool})
 endfunction()
 

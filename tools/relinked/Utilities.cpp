@@ -11,6 +11,7 @@
 
 #include "Host/UpstreamTests.h"
 #include "Loader/Repairs.h"
+#include "Support/Compat.h"
 
 #include "mlir/IR/Matchers.h"
 #include "mlir/InitAllDialects.h"
@@ -21,6 +22,10 @@
 #include "mlir/Tools/mlir-query/MlirQueryMain.h"
 #include "mlir/Tools/mlir-reduce/MlirReduceMain.h"
 #include "llvm/Support/Path.h"
+
+#if ENDIAN_HAS_SLICE_MATCHERS
+#include "mlir/Query/Matcher/SliceMatchers.h"
+#endif
 
 using namespace mlir;
 
@@ -43,6 +48,18 @@ static LogicalResult runQuery(int argc, char **argv, MLIRContext &context) {
                                {"isOne", m_One},
                                {"isZero", m_Zero}})
     matchers.registerMatcher(name, matcher);
+#if ENDIAN_HAS_SLICE_MATCHERS
+  using namespace query::matcher;
+  matchers.registerMatcher("allOf", internal::allOf);
+  matchers.registerMatcher("anyOf", internal::anyOf);
+  using Any = DynMatcher;
+  matchers.registerMatcher("getAllDefinitions", m_GetAllDefinitions<Any>);
+  matchers.registerMatcher("getDefinitions", m_GetDefinitions<Any>);
+  matchers.registerMatcher("getDefinitionsByPredicate",
+                           m_GetDefinitionsByPredicate<Any, Any>);
+  matchers.registerMatcher("getUsersByPredicate",
+                           m_GetUsersByPredicate<Any, Any>);
+#endif
   return mlirQueryMain(argc, argv, context, matchers);
 }
 

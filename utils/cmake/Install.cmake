@@ -3,7 +3,10 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir lib/cmake/MLIREndian)
-set(archives MLIREndian MLIREndianFormats MLIREndianHeaders MLIREndianLowering)
+set(archives MLIREndian MLIREndianHeaders MLIREndianLowering)
+if(ENDIAN_ENABLE_FORMATS)
+  list(APPEND archives MLIREndianFormats)
+endif()
 
 write_basic_package_version_file(
   "${PROJECT_BINARY_DIR}/${package_dir}/MLIREndianConfigVersion.cmake"

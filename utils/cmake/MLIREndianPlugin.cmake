@@ -2,9 +2,11 @@
 #
 # Lets a tool load EndianPlugin.so. The tool exports its symbols, and holds the
 # whole of each library that the plugin calls, not just the parts that it uses.
+# Call it after target_link_libraries.
 function(mlir_endian_export_symbols target)
   set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
-  if(MLIR_LINK_MLIR_DYLIB)
+  get_target_property(linked ${target} LINK_LIBRARIES)
+  if("MLIR" IN_LIST linked) # The shared library has it all.
     return()
   endif()
   set(libraries MLIRAsmParser MLIRBytecodeOpInterface MLIRBytecodeReader

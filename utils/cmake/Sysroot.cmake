@@ -20,3 +20,5 @@ if(CMAKE_SYSROOT AND EXISTS "${endian_libraries}/libstdc++.so")
 \"-L${endian_libraries}\" -Xlinker \"-rpath-link=${endian_libraries}\"")
   endforeach()
 endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/HostTableGen.cmake")

@@ -6,8 +6,6 @@ set(CMAKE_C_COMPILER s390x-linux-gnu-gcc)
 set(CMAKE_CXX_COMPILER s390x-linux-gnu-g++)
 set(CMAKE_LIBRARY_ARCHITECTURE s390x-linux-gnu)
 
-include("${CMAKE_CURRENT_LIST_DIR}/HostTableGen.cmake")
-
 if(NOT "$ENV{MLIR_ENDIAN_CACHE}" STREQUAL "")
   set(ENDIAN_CACHE_DIR "$ENV{MLIR_ENDIAN_CACHE}")
 elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")

@@ -6,8 +6,9 @@
 
 #include "Carriers/Literals/Replacements.h"
 
+#include "Carriers/Layouts.h"
 #include "Support/ElementLayout.h"
-#include "Support/Swap.h"
+#include "Support/Message.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/AsmState.h"
@@ -19,8 +20,11 @@ using llvm::endianness;
 
 void literals::convertHexData(ArrayRef<char> in, MutableArrayRef<char> out,
                               ShapedType type) {
-  size_t size = ElementLayout::get(type.getElementType())->getComponentBytes();
-  convertDenseStorage(in, out.take_front(in.size()), size, endianness::big);
+  // MLIR itself reports a wrong size.
+  Fit fit = fitLayout(ByteLayout::ofElements(type), in.size());
+  if (!fit.isUsable() && !ElementLayout::get(type.getElementType()))
+    warn("a hex literal " + fit.fault + ", so it may be in the wrong order");
+  fit.swap.apply(in, out.take_front(in.size()));
 }
 
 /// Builds an attribute from the bits of one element, or of all of them.

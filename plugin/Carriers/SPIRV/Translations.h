@@ -12,7 +12,10 @@
 namespace mlir::endian {
 
 /// `stock`, which is registered as `name`, with any SPIR-V file portable.
-TranslateFunction makeSPIRVPortable(StringRef name, TranslateFunction stock);
+/// `getCopyPrefix` gives the start of the paths under which the serializer also
+/// saves each binary, or nothing.
+TranslateFunction makeSPIRVPortable(StringRef name, TranslateFunction stock,
+                                    std::string (*getCopyPrefix)());
 
 } // namespace mlir::endian
 

@@ -9,6 +9,9 @@
 // RUN: FileCheck %s < %t.mlir
 // RUN: %if host-byteorder-big-endian %{ not %stock-mlir-translate --deserialize-spirv %t.want %}
 
+// RUN: %if since-mlir-22 %{ rm -rf %t.copies && mkdir %t.copies && mlir-translate --no-implicit-module %s \
+// RUN:   --serialize-spirv --spirv-save-validation-files-with-prefix=%t.copies/a -o %t && cmp %t.want %t.copies/a* %}
+
 // A binary that is cut short gets the same error on every host.
 // RUN: head -c 64 %t > %t.cut
 // RUN: not %reference-mlir-translate --deserialize-spirv %t.cut 2> %t.want.err

@@ -4,13 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/Compat.h"
 #include "mlir-endian/Dialect/EndianDialect.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "gtest/gtest.h"
-
-#include <complex>
 
 using namespace mlir;
 
@@ -42,9 +41,9 @@ TEST_F(DenseAttrTest, IteratesAsNativeTypes) {
             (std::vector<bool>{true, false, true}));
   EXPECT_EQ(read<double>("000000000000F03F", "tensor<f64>"),
             std::vector<double>{1.0});
-  EXPECT_EQ(
-      read<std::complex<float>>("0000803F00000040", "tensor<complex<f32>>"),
-      (std::vector<std::complex<float>>{{1, 2}}));
+  EXPECT_EQ(read<endian::compat::Complex<float>>("0000803F00000040",
+                                                 "tensor<complex<f32>>"),
+            (std::vector<endian::compat::Complex<float>>{{1, 2}}));
 }
 
 TEST_F(DenseAttrTest, IteratesAsArbitraryPrecision) {
@@ -53,9 +52,10 @@ TEST_F(DenseAttrTest, IteratesAsArbitraryPrecision) {
   EXPECT_EQ(read<APFloat>("0100807F", "tensor<f32>")[0].bitcastToAPInt(),
             0x7F800001u);
   EXPECT_TRUE(read<APFloat>("00FC0100", "tensor<tf32>")[0].isExactlyValue(1));
-  EXPECT_EQ(
-      read<std::complex<APInt>>("01000200", "tensor<complex<i16>>")[0].imag(),
-      2u);
+  EXPECT_EQ(read<endian::compat::Complex<APInt>>("01000200",
+                                                 "tensor<complex<i16>>")[0]
+                .imag(),
+            2u);
 }
 
 TEST_F(DenseAttrTest, IteratesAsAttributes) {
@@ -70,7 +70,7 @@ TEST_F(DenseAttrTest, RefusesTypesThatDoNotFit) {
   EXPECT_FALSE(attr.try_value_begin<int32_t>());
   EXPECT_FALSE(attr.try_value_begin<uint64_t>());
   EXPECT_FALSE(attr.try_value_begin<float>());
-  EXPECT_FALSE(attr.try_value_begin<std::complex<APInt>>());
+  EXPECT_FALSE(attr.try_value_begin<endian::compat::Complex<APInt>>());
 }
 
 TEST_F(DenseAttrTest, EqualValuesAreOneAttribute) {

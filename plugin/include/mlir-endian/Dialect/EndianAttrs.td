@@ -84,7 +84,7 @@ def Endian_DenseAttr : Endian_Attr<"Dense", "dense", [ElementsAttrInterface]> {
     | `Attribute` | Any; a complex number is an `ArrayAttr` of its parts |
     | `APInt`, `APFloat` | Integers and `index`; floats |
     | `bool`, `int8_t` to `uint64_t`, `float`, `double` | Those of the same width and a compatible signedness |
-    | `std::complex<T>` | Complex numbers of the above |
+    | `std::complex<T>` | Complex numbers of the above; `mlir::Complex<T>` from MLIR 23 |
 
     #### Bytecode
 
