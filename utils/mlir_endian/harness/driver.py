@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import multiprocessing
 import os
 import signal
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import lit.discovery
+import lit.formats
 import lit.main
 
 from .. import site_config
@@ -105,6 +107,15 @@ class _Discovery:
         return selected
 
 
+def _allow_external_shell() -> None:
+    """The platform chooses lit's version, and 23 refuses what older suites ask for."""
+    create = lit.formats.ShTest.__init__
+    if "force_execute_external" in inspect.signature(create).parameters:
+        lit.formats.ShTest.__init__ = functools.partialmethod(
+            create, force_execute_external=True
+        )
+
+
 def _abandon(status: int) -> None:
     """Ends a run whose pool of workers hangs as it is being stopped."""
     for worker in multiprocessing.active_children():
@@ -128,6 +139,7 @@ def run(
     lit.discovery.dirContainsTestSuite = discovery.find_config
     lit.discovery.find_tests_for_inputs = discovery.find_tests
     timeouts.enable()
+    _allow_external_shell()
 
     # lit swallows Ctrl-C and reports success for the tests that it got through.
     interruptions: list[int] = []
