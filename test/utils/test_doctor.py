@@ -17,10 +17,10 @@ class DoctorTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
 
-    def doctor(self, *platforms, root=ROOT, **environment):
+    def doctor(self, *platforms, root=ROOT, tool=(), **environment):
         flags = [f"--platform={platform}" for platform in platforms]
         result = subprocess.run(
-            [sys.executable, root / "utils" / "mlir-endian", "doctor", *flags],
+            [sys.executable, root / "utils" / "mlir-endian", "doctor", *flags, *tool],
             env={**os.environ, **environment},
             capture_output=True,
             text=True,
@@ -65,6 +65,27 @@ class DoctorTest(unittest.TestCase):
         self.expect_problem(
             "inherit = native\ntool_dirs = .", "problem +round trip: wrong values"
         )
+
+    def test_the_repairs_of_a_tool(self):
+        def ask(tool, **environment):
+            return self.doctor("s390x", tool=[tool], **environment)
+
+        status, report = ask("mlir-opt")
+        self.assertRegex(
+            report, r"ok +hex literals: active\n(.*\n)* +ok +bytecode: act"
+        )
+        self.assertEqual(status, 0)
+        status, report = ask("mlir-opt", MLIR_ENDIAN_KEEP_CODE="1")
+        self.assertRegex(report, "problem +hex literals: inactive: MLIR_ENDIAN_KEEP")
+        self.assertRegex(report, "ok +resources: active")
+        self.assertEqual(status, 1)
+
+        own = ROOT / "build/s390x/examples/foo-opt/bin/foo-compile"
+        status, report = ask(own)
+        self.assertIn("resources: active", report)
+        self.assertNotIn("TensorFlow", report)
+        self.assertIn("no repair is active", ask(own, MLIR_ENDIAN_STOCK="1")[1])
+        self.assertRegex(ask("mlir-cat")[1], "problem .* contains MLIR")
 
     def test_a_bad_platform_file(self):
         self.expect_problem("colour = red", "problem +description: .*unknown key")

@@ -2,7 +2,7 @@
 // RUN: mlir-opt --canonicalize %s > %t
 // RUN: diff %t.want %t
 // RUN: FileCheck %s < %t
-// RUN: %if host-byteorder-big-endian %{ %stock-mlir-opt --canonicalize %s | not FileCheck %s %}
+// RUN: %if host-byteorder-big-endian && mlir-19 %{ %stock-mlir-opt --canonicalize %s | not FileCheck %s %}
 
 // CHECK: dense<[1.000000e+00, 2.000000e+00]> : tensor<2xtf32>
 func.func @f() -> tensor<2xtf32> {

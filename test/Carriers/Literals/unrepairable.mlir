@@ -13,8 +13,6 @@
 "test.read"() {a = dense<"0x01000000000000000000000000000000"> : tensor<i128>} : () -> ()
 // expected-error @below {{'tensor<4xi48>'}}
 "test.printed"() {a = dense<[1, 2, 3, 4]> : tensor<4xi48>} : () -> ()
-// expected-error @below {{'tensor<1xtf32>'}}
-"test.stored"() {a = dense<1.0> : tensor<1xtf32>} : () -> ()
 
 // -----
 

@@ -4,8 +4,9 @@
 // RUN: mlir-cpu-runner %t -e uneven --O2 --entry-point-result=i32 | FileCheck %s --match-full-lines
 // CHECK: 1
 
-// Without the pass, the target's byte order shows.
-// RUN: %if host-byteorder-big-endian %{ mlir-cpu-runner %s -e main --entry-point-result=i32 | FileCheck %s --check-prefix=PLAIN %}
+// Without the pass, the target's byte order shows. Later MLIRs fold this cast
+// of a constant as they export it.
+// RUN: %if host-byteorder-big-endian && mlir-19 %{ mlir-cpu-runner %s -e main --entry-point-result=i32 | FileCheck %s --check-prefix=PLAIN %}
 // PLAIN: 16777216
 
 llvm.func @main() -> i32 {

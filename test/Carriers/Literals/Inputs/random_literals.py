@@ -79,7 +79,7 @@ class Constant:
 
     def as_hex(self):
         parts = [part for element in self.elements for part in element]
-        if self.bits == 1 and not self.is_complex:
+        if self.bits == 1 and not self.is_complex and version < 23:
             number = sum(part << index for index, part in enumerate(parts))
             number *= 255 if self.is_splat else 1
             data = number.to_bytes((len(parts) + 7) // 8, "little")

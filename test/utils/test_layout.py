@@ -1,0 +1,76 @@
+"""The Python package's structure, and what released versions of it wrote."""
+
+import ast
+import graphlib
+import importlib
+import sys
+
+from support import ROOT, WIDE_TEST, CommandTest
+
+from mlir_endian import locations, platforms
+
+PACKAGE = ROOT / "utils" / "mlir_endian"
+
+
+def imported_parts(file):
+    """The modules and subpackages of mlir_endian that `file` imports."""
+    depth = len(file.relative_to(PACKAGE).parts)
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.ImportFrom) and node.level == depth:
+            names = [node.module] if node.module else [a.name for a in node.names]
+            yield from (name.partition(".")[0] for name in names)
+
+
+class LayoutTest(CommandTest):
+    def test_no_part_imports_itself_through_others(self):
+        graph = {"cli": {"commands"}}
+        for file in PACKAGE.rglob("*.py"):
+            part = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
+            graph.setdefault(part, set()).update(imported_parts(file))
+        self.assertIn("platforms", graph["harness"])
+        graphlib.TopologicalSorter(graph).prepare()
+
+    def test_released_names_still_import(self):
+        sys.path.append(str(platforms.load("native").lit_dir))
+        for module, name in [
+            ("bazel", "take_lit_arguments"),
+            ("bazel.runfiles", "Runfiles"),
+            ("diff.runner", "Side"),
+            ("harness.format", "Side"),
+            ("harness.session", "open_toolboxes"),
+            ("harness.toolbox", "Toolbox"),
+        ]:
+            module = importlib.import_module(f"mlir_endian.{module}")
+            self.assertTrue(callable(getattr(module, name)))
+
+    def test_a_site_config_and_a_platform_file_of_version_1(self):
+        """Inputs/version-1 has them as written, but for the names of folders."""
+        s390x = platforms.load("s390x")
+        folders = {
+            "@SOURCE@": ROOT,
+            "@CACHE@": locations.cache_root(),
+            "@SUITE@": self.plain_folder,
+        }
+        prefix = self.plain_folder / "build"
+        (prefix / "share/mlir-endian").mkdir(parents=True)
+        (prefix / "lib").symlink_to(s390x.endian_file("lib"))
+        (self.plain_folder / "suite").mkdir()
+        (self.plain_folder / "suite/wide.mlir").write_text(WIDE_TEST)
+        for name, folder in [
+            ("lit.site.cfg.py", self.plain_folder),
+            ("platform.ini", prefix / "share/mlir-endian"),
+        ]:
+            text = (ROOT / "test/utils/Inputs/version-1" / f"{name}.in").read_text()
+            for key, value in folders.items():
+                text = text.replace(key, str(value))
+            (folder / name).write_text(text)
+        self.assertIn("Passed: 1", self.endian("lit", self.plain_folder).stdout)
+        stock = self.endian("lit", "--stock", self.plain_folder, status=1)
+        self.assertIn("Failed: 1", stock.stdout)
+
+    def test_a_test_with_no_reference_says_so(self):
+        tests = ROOT / "build/native/test/Carriers/Bytecode"
+        named = (tests / "dense.mlir", tests / "declared.mlir")
+        result = self.endian("lit", *named, "-Dendian_hardware")
+        self.assertRegex(result.stdout, r"UNCOMPARED: .*dense\.mlir")
+        self.assertRegex(result.stdout, r"PASS: .*declared\.mlir")
