@@ -170,6 +170,9 @@ class _Examination:
         return "a blob, a wide hex literal and bytecode keep their values"
 
     def models(self) -> str:
+        parts = (("lib", "EndianFormats.so"), ("bin", "endian-translate"))
+        if not any(self.platform.endian_file(*part).exists() for part in parts):
+            return "left out of this build"
         _expect(self._tool("mlir-opt", source=_GRAPH), b"dense<[5, 6]>", "a GraphDef")
         self._tool("endian-translate", "--version")
         return "a GraphDef is read, and endian-translate starts"

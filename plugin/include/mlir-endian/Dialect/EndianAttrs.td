@@ -57,7 +57,7 @@ def Endian_DenseAttr : Endian_Attr<"Dense", "dense", [ElementsAttrInterface]> {
     | `index` | 8 | Reversed |
     | `tf32` | 4, with the value in the low 19 bits, in every MLIR version | Reversed |
     | `complex<T>` | The real part, then the imaginary part | Each part is reversed |
-    | `i1` | Eight elements to a byte, the first in the lowest bit | The same |
+    | `i1` | Eight elements to a byte, the first in the lowest bit, in every MLIR version | The same |
     | `i0` | None | The same |
 
     The bytes of one element make a splat, which takes no more memory however
