@@ -53,6 +53,10 @@ class Platform:
     loader: Path | None = None
     sysroot: Path | None = None
     reference: str = "native"
+    #: Programs of this machine that tests may call although they contain MLIR.
+    host_tools: tuple[str, ...] = ()
+    #: More tools that read TensorFlow's text graphs with TensorFlow's own code.
+    graph_tools: tuple[str, ...] = ()
 
     def endian_file(self, *parts: str) -> Path:
         """A file of the mlir-endian build for this platform. It may not exist."""
@@ -165,6 +169,8 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
 
     if key in ("tool_dirs", "host_tool_dirs"):
         return tuple(to_path(line) for line in text.splitlines() if line)
+    if key in ("host_tools", "graph_tools"):
+        return tuple(text.replace(",", " ").split())
     if key in ("library_dir", "endian_prefix", "lit_dir", "loader", "sysroot"):
         return to_path(text) if text else None
     if key == "emulator":
@@ -204,7 +210,7 @@ def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
             (*children, file.resolve()),
             may_set_up,
         )
-        for key in ("tool_dirs", "host_tool_dirs"):
+        for key in ("tool_dirs", "host_tool_dirs", "host_tools", "graph_tools"):
             fields[key] = fields.get(key, ()) + getattr(base, key)
         return dataclasses.replace(base, file=file, **fields)
     if not fields.get("triple"):

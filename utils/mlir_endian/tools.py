@@ -7,7 +7,7 @@ import os
 import shutil
 from pathlib import Path
 
-from . import elf, programs
+from . import elf, graph_route, programs
 from .errors import UserError
 from .platforms import Platform
 
@@ -30,10 +30,12 @@ class Command:
     flags: tuple[str, ...] = ()
     #: Variables to add to the environment.
     env: dict[str, str] = dataclasses.field(default_factory=dict)
+    #: A program of this machine that prepares the input and then runs the rest.
+    route: tuple[str, ...] = ()
 
     @property
     def argv(self) -> list[str]:
-        return [*self.emulator, str(self.program), *self.flags]
+        return [*self.route, *self.emulator, str(self.program), *self.flags]
 
 
 def tool_dirs(platform: Platform) -> list[Path]:
@@ -103,6 +105,10 @@ def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
         is_stock = traits.contains_mlir and not traits.has_static_library
         env = {} if is_stock else {"MLIR_ENDIAN_STOCK": "1"}
         return Command(emulator, program, env=env)
+    if route := graph_route.prefix(platform, program):
+        option = None if traits.has_static_library else traits.plugin_option
+        flags = _plugin_flags(platform, option) if option else ()
+        return Command(emulator, program, flags, route=route)
     # Windows has no plugins. Its tools have the static library, or nothing.
     if traits.has_static_library or program.suffix == ".exe":
         return Command(emulator, program)
