@@ -5,9 +5,10 @@ from __future__ import annotations
 import dataclasses
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..platforms import Platform
 from . import casts, constants, findings, tensorflow
 from .findings import DamagedError, Finding
 from .run_lines import RunLines
@@ -129,3 +130,21 @@ def is_sensitive(path: Path) -> bool:
         return audit_file(path, notes=False).is_sensitive
     except (OSError, DamagedError):
         return True
+
+
+def may_depend_on_byte_order(
+    path: Path,
+    *,
+    platform: Platform | None = None,
+    declarations: Sequence[Path] = (),
+    substitutions: Sequence[tuple[str, object]] | None = None,
+    search_path: str | None = None,
+    launchers: Sequence[Path] = (),
+) -> bool:
+    """False only if all of a lit test was understood, and none of it is sensitive.
+
+    `substitutions` and `search_path` are those of the test's config and its PATH.
+    `launchers` are folders whose programs start the platform's tools of the same
+    names. Raises UserError for a bad file of declarations.
+    """
+    return True  # No command is understood yet.
