@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import dataclasses
-import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..platforms import Platform
-from . import casts, constants, findings, tensorflow
+from . import contents, findings, flags
+from .contents import Reader
+from .declarations import load as load_declarations
 from .findings import DamagedError, Finding
 from .run_lines import RunLines
-from .syntax import Source
-
-_BYTECODE_MAGIC = b"ML\xefR"
-_SPIRV_MAGICS = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
-_TEXT_PROTO_SUFFIXES = (".pbtxt", ".pb", ".textproto", ".txtpb", ".prototxt")
-#: Languages in which only lit's directives mean anything to us.
-_OTHER_SUFFIX = re.compile(r"\.(bzl|c|cc|cfg|cmake|cpp|h|inc|ll|md|py|rst|sh|td|toy)")
+from .script import Input, Script
+from .toolset import Toolset
 
 
 @dataclasses.dataclass
@@ -33,101 +27,98 @@ class Report:
     may_execute: bool = True
     #: The files that its RUN lines read.
     inputs: list[Path] = dataclasses.field(default_factory=list)
+    #: What was not understood.
+    gaps: list[Finding] = dataclasses.field(default_factory=list)
+    #: A program of the test's that is not known to load the plugin.
+    unrepaired_tool: str | None = None
+
+    def add(self, found: Iterable[Finding]) -> None:
+        for finding in found:
+            (self.gaps if finding.kind.is_gap else self.findings).append(finding)
+        self.findings.sort(key=lambda finding: finding.offset)
+        self.gaps.sort(key=lambda finding: finding.offset)
 
     def affects_result(self, finding: Finding) -> bool:
         return self.may_execute or not finding.kind.needs_execution
 
     @property
     def is_sensitive(self) -> bool:
+        """Whether a construct in it is known to depend on byte order."""
         return any(map(self.affects_result, self.findings))
 
-
-def _scan_binary(path: Path, data: bytes) -> list[Finding] | None:
-    """The findings in a binary file, or None if it is text."""
-    if data.startswith(_BYTECODE_MAGIC):
-        message = "bytecode holds constants in the order of the host that wrote it"
-        return [Finding(findings.BYTECODE, 0, message)]
-    if data.startswith(_SPIRV_MAGICS):
-        message = "a SPIR-V binary is read in host order"
-        return [Finding(findings.SPIRV_BINARY, 0, message)]
-    if data[4:8] == b"TFL3":
-        return list(tensorflow.scan_tflite(data))
-    if not _CONTROL_BYTE.search(data, 0, 512):
-        return None
-    try:
-        return tensorflow.scan_proto(data)
-    except DamagedError:
-        if path.suffix == ".pb":
-            raise
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise DamagedError("this is UTF-16, which MLIR cannot read; save it as UTF-8")
-    return None if path.suffix == ".mlir" or b"RUN:" in data[:512] else []
+    @property
+    def is_clear(self) -> bool:
+        return not self.gaps and not self.is_sensitive
 
 
-def _scan_text(
-    path: Path, text: str, threshold: int, as_if_run: bool = True
-) -> Iterator[Finding]:
-    if _OTHER_SUFFIX.fullmatch(path.suffix):
-        return
-    if path.suffix != ".mlir":
-        yield from tensorflow.scan_text(text)
-    if path.suffix in _TEXT_PROTO_SUFFIXES:
-        return
-    has_constants = constants.is_candidate(text)
-    has_casts = casts.is_candidate(text, as_if_run)
-    if has_constants or has_casts:
-        source = Source(text)
-        if has_constants:
-            yield from constants.scan(source, threshold)
-        if has_casts:
-            yield from casts.scan(source)
-
-
-def _scan_input(path: Path, offset: int, threshold: int) -> Iterator[Finding]:
+def _scan_input(file: Input, reader: Reader) -> Iterator[Finding]:
     """One finding for each kind in a file that a RUN line reads."""
+    path = file.path
     try:
         data = path.read_bytes()
-        found = _scan_binary(path, data)
-    except (OSError, DamagedError):
-        return  # Tests feed their tools bad files on purpose.
-    if found is None:
-        found = list(_scan_text(path, data.decode("latin-1"), threshold))
-    for finding in {finding.kind: finding for finding in reversed(found)}.values():
-        yield Finding(finding.kind, offset, f"in '{path.name}', {finding.message}")
+        found = contents.scan_binary(path, data)
+        if found is None:
+            text = data.decode("latin-1")
+            found = list(contents.scan_text(path, text, reader, file.is_parsed))
+    except (OSError, DamagedError) as error:
+        # Not an error, since tests feed their tools bad files on purpose.
+        reason = str(getattr(error, "strerror", error))
+        found = [Finding(findings.UNKNOWN_FORMAT, 0, reason)]
+    for kind, finding in {f.kind: f for f in reversed(found)}.items():
+        if file.is_parsed or not kind.is_gap:
+            yield Finding(kind, file.offset, f"in '{path.name}', {finding.message}")
 
 
 def audit_file(
-    path: Path, *, notes: bool = True, hex_threshold: int | None = None
+    path: Path,
+    *,
+    notes: bool = True,
+    hex_threshold: int | None = None,
+    declarations: Sequence[Path] = (),
+    substitutions: Sequence[tuple[str, object]] = (),
+    toolset: Toolset | None = None,
 ) -> Report:
     """Without `notes`, may leave out what cannot affect the test's result.
 
-    Raises OSError or DamagedError for a file that cannot be read.
+    Raises OSError or DamagedError for a file that cannot be read, and UserError for
+    bad declarations.
     """
+    declared = load_declarations(declarations, path)
     data = path.read_bytes()
-    if (found := _scan_binary(path, data)) is not None:
-        return Report(sorted(found, key=lambda finding: finding.offset))
+    report = Report([])
+    if (found := contents.scan_binary(path, data)) is not None:
+        report.add(found)
+        return report
     # One character for each byte, which is also how MLIR counts columns.
-    text = data.decode("latin-1")
-    lines = RunLines(text)
-    threshold = lines.hex_threshold if hex_threshold is None else hex_threshold
-    found = list(lines.scan(text))
-    report = Report(found, text, lines.is_test, lines.may_execute)
-    found += _scan_text(path, text, threshold, notes or report.may_execute)
-    for offset, file in lines.inputs(path):
-        file = Path(os.path.normpath(file))
-        if file not in report.inputs and not file.samefile(path):
-            report.inputs.append(file)
-            found += _scan_input(file, offset, threshold)
-    if lines.is_test and not report.is_sensitive:
-        found += lines.markers()
-    found.sort(key=lambda finding: finding.offset)
+    text = report.text = data.decode("latin-1")
+    run = RunLines(text, substitutions)
+    script = Script(path, run.lines, declared, toolset or Toolset())
+    report.is_test, report.may_execute = run.is_test, script.may_execute
+    report.unrepaired_tool = script.unrepaired_tool
+    reader = Reader(
+        declared,
+        script.hex_threshold if hex_threshold is None else hex_threshold,
+        notes or script.may_execute,
+        script.has_only_upstream_dialects,
+    )
+    itself = script.inputs.pop(path.resolve(), None)
+    is_parsed = itself.is_parsed if itself else not run.is_test
+    report.inputs = list(script.inputs)
+    found = [*script.findings, *flags.scan(run.lines, text, declared)]
+    found += contents.scan_text(path, text, reader, is_parsed)
+    for file in script.inputs.values():
+        found += _scan_input(file, reader)
+    # A test may repeat an unknown word on every line.
+    report.add(found + list({g.message: g for g in reversed(script.gaps)}.values()))
+    if run.is_test and not report.is_sensitive:
+        report.add(run.markers())
     return report
 
 
 def is_sensitive(path: Path) -> bool:
-    """Whether a test's result may depend on byte order. An unreadable one may."""
+    """Whether a test or model may depend on byte order. An unreadable one may."""
     try:
-        return audit_file(path, notes=False).is_sensitive
+        return not audit_file(path, notes=False).is_clear
     except (OSError, DamagedError):
         return True
 
@@ -147,4 +138,15 @@ def may_depend_on_byte_order(
     `launchers` are folders whose programs start the platform's tools of the same
     names. Raises UserError for a bad file of declarations.
     """
-    return True  # No command is understood yet.
+    try:
+        report = audit_file(
+            path,
+            notes=False,
+            declarations=declarations,
+            substitutions=substitutions or (),
+            toolset=Toolset(platform, search_path, tuple(map(Path, launchers))),
+        )
+    except (OSError, DamagedError):
+        return True
+    # With no RUN line, it is the suite's format that knows what to do with it.
+    return not (report.is_test and report.is_clear)

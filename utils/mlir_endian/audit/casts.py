@@ -10,9 +10,17 @@ from . import findings
 from .findings import Finding
 from .syntax import Source, Type
 
+_CASTS = {
+    "vector.bitcast": findings.BITCAST,
+    "llvm.bitcast": findings.BITCAST,
+    "spirv.Bitcast": findings.BITCAST,
+    "tf.Bitcast": findings.TF_BITCAST,
+    "tfl.bitcast": findings.RAW_CAST,
+    "stablehlo.bitcast_convert": findings.RAW_CAST,
+    "mhlo.bitcast_convert": findings.RAW_CAST,
+}
 _CAST = re.compile(
-    r'(?<![\w."@])(?:(?:vector|llvm)\.bitcast(?=\s+%)'
-    r'|"(?:vector\.bitcast|llvm\.bitcast|tf\.Bitcast)"(?=\s*\())'
+    rf'(?<![\w."@])"?({"|".join(map(re.escape, _CASTS))})(?="?\s*[%(])'
 )
 _OPERAND_TYPE = re.compile(r"[^:{}]*(?:\{[^{}]*\}[^:{}]*)*:\s*\(?\s*")
 _RESULT_TYPE = re.compile(r"(?:\bto\b|->)\s*\(?\s*")
@@ -22,7 +30,7 @@ _SYMBOL = r'@(?:[\w$.-]+|"[^"]*")'
 #: An operation runs up to the next line that starts one, or closes a region.
 _OPERATION = re.compile(
     rf"(?:({_VALUE})\s*=\s*)?(?<![\w.!#@%])\"?((?:llvm|memref|vector|func)\.[\w.]+)\"?"
-    r"((?:[^\n]|\n(?!\s*(?:%[^\n=:]*=|[}^]|\"?\w+\.\w|return\b))){0,2000})"
+    r"((?:[^\n]|\n(?![ \t]*(?:%[^\n=:]*=|[}^]|\"?\w+\.\w|return\b))){0,2000})"
 )
 _DERIVED_POINTERS = (
     "llvm.getelementptr",
@@ -35,43 +43,39 @@ _DERIVED_POINTERS = (
 )
 
 
-def is_candidate(text: str, as_if_run: bool) -> bool:
-    """A quick test that spares most files the real one."""
-    words = (".bitcast", "llvm.load", "memref.view") if as_if_run else ()
-    return any(word in text for word in ("tf.Bitcast", *words))
-
-
 def _casts(source: Source) -> Iterator[Finding]:
     code = source.code
     for cast in _CAST.finditer(code):
-        limit = cast.end() + 1000
+        name, kind, limit = cast[1], _CASTS[cast[1]], cast.end() + 1000
         operand = _OPERAND_TYPE.match(code, cast.end(), limit)
         result = operand and _RESULT_TYPE.search(code, operand.end(), limit)
         # endian-legalize-bitcast marks the casts whose lane order it has mended.
-        if not operand or not result or "endian.guarded" in operand[0]:
+        if operand and "endian.guarded" in operand[0]:
             continue
-        old, new = source.type_at(operand.end()), source.type_at(result.end())
-        if not (old and new and old.bits and new.bits) or old.bits == new.bits:
-            continue
-        name = cast[0].strip('"')
-        yield Finding(
-            findings.TF_BITCAST if name == "tf.Bitcast" else findings.BITCAST,
-            cast.start(),
-            f"{name} from {old.component} to {new.component} puts lanes in the "
-            "target's memory order",
-        )
+        old = source.type_at(operand.end()) if operand else None
+        new = source.type_at(result.end()) if result else None
+        if old and new and old.bits and new.bits:
+            if old.bits == new.bits:
+                continue
+            types = f"from {old.component} to {new.component} puts"
+        elif kind.needs_execution:
+            continue  # A pointer. Code that runs is never cleared anyway.
+        else:
+            types = "between types of unknown widths may put"
+        message = f"{name} {types} lanes in the target's memory order"
+        yield Finding(kind, cast.start(), message)
 
 
 @dataclasses.dataclass
 class _Memory:
     """One allocation, or whatever a pointer of unknown origin points to."""
 
-    #: The types that were written there, by width.
+    #: The types that were written there, by width. Two tell as much as all would.
     written: dict[int, str] = dataclasses.field(default_factory=dict)
     reads: list[tuple[int, Type]] = dataclasses.field(default_factory=list)
 
     def write(self, type: Type | None) -> None:
-        if type and type.width:
+        if type and type.width and len(self.written) < 2:
             self.written.setdefault(type.width, type.component)
 
 
@@ -81,13 +85,15 @@ class _PointerTracker:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.memories: list[_Memory] = []
-        self.named: dict[str, _Memory] = {}
+        self.globals: dict[str, _Memory] = {}
+        self.locals: dict[str, _Memory] = {}
 
     def _memory(self, name: str) -> _Memory:
-        if name not in self.named:
-            self.named[name] = _Memory()
-            self.memories.append(self.named[name])
-        return self.named[name]
+        named = self.globals if name[0] == "@" else self.locals
+        if name not in named:
+            named[name] = _Memory()
+            self.memories.append(named[name])
+        return named[name]
 
     def _type_after(self, op: re.Match[str], *patterns: str) -> Type | None:
         """The type after the last match of the first pattern that has one."""
@@ -99,7 +105,7 @@ class _PointerTracker:
     def _define_global(self, op: re.Match[str], symbol: str) -> None:
         if self._memory(symbol).written:
             # Another part of a split file has used this name.
-            del self.named[symbol]
+            del self.globals[symbol]
         if re.search(r'\(\s*"', op[3]):
             self._memory(symbol).write(Type("i8", 8))
         elif re.search(rf"{_SYMBOL}\s*\(\s*[^\s)]|=\s*dense", op[3]):
@@ -111,19 +117,20 @@ class _PointerTracker:
         values = re.findall(_VALUE, op[3])
         symbol = re.search(_SYMBOL, op[3])
         if name in ("llvm.func", "func.func"):
-            self.named = {k: v for k, v in self.named.items() if k[0] == "@"}
+            self.locals = {}
         elif name in ("llvm.mlir.global", "memref.global") and symbol:
             self._define_global(op, symbol[0])
         elif name in ("llvm.mlir.addressof", "memref.get_global") and symbol:
-            self.named[result or ""] = self._memory(symbol[0])
+            self.locals[result or ""] = self._memory(symbol[0])
         elif name in _DERIVED_POINTERS and result and values:
             # The fields of a struct differ in width without overlapping.
             if "struct" in op[3] or re.search(r",\s*![\w$]+\s*\Z", op[3]):
-                self.named.pop(result, None)
+                self.locals.pop(result, None)
             else:
-                self.named[result] = self._memory(values[0])
+                self.locals[result] = self._memory(values[0])
         elif name in ("llvm.intr.memcpy", "llvm.intr.memmove") and len(values) > 1:
-            self._memory(values[0]).written.update(self._memory(values[1]).written)
+            for width, component in list(self._memory(values[1]).written.items()):
+                self._memory(values[0]).write(Type(component, 8 * width))
         elif name in ("llvm.store", "memref.store", "vector.store") and len(values) > 1:
             type = self._type_after(op, r":\s*\(?\s*")
             self._memory(values[1]).write(type)
@@ -132,7 +139,7 @@ class _PointerTracker:
             if type and type.width:
                 self._memory(values[0]).reads.append((op.start(2), type))
         elif result:
-            self.named.pop(result, None)
+            self.locals.pop(result, None)
 
 
 def _punning(source: Source) -> Iterator[Finding]:
@@ -148,6 +155,10 @@ def _punning(source: Source) -> Iterator[Finding]:
                 yield Finding(findings.PUNNING, offset, message)
 
 
-def scan(source: Source) -> Iterator[Finding]:
-    yield from _casts(source)
-    yield from _punning(source)
+def scan(source: Source, as_if_run: bool) -> Iterator[Finding]:
+    """Without `as_if_run`, may leave out what shows only when the code runs."""
+    wanted = (n for n, kind in _CASTS.items() if as_if_run or not kind.needs_execution)
+    if any(name in source.text for name in wanted):
+        yield from _casts(source)
+    if as_if_run:
+        yield from _punning(source)

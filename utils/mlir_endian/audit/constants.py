@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterator
 
 from . import findings, tensorflow
-from .findings import Finding
+from .findings import DamagedError, Finding
 from .syntax import Source, Type
 
 #: The printer turns to hex above this many elements, unless a flag says otherwise.
 DEFAULT_HEX_THRESHOLD = 100
 
 _LITERAL = re.compile(r"(dense|sparse)\s*<([^<>]*)>")
+_HINT = re.compile(r'"0x|"0?\\|i0>|complex')
 _HEX_VALUES = re.compile(r'"0x([0-9A-Fa-f]*)"\s*\Z')
 _VALUE_TYPE = re.compile(r"(?:tensor|vector)\s*<")
 _WIDTH = re.compile(r"i(\d{2,8})\b")
@@ -27,6 +28,9 @@ _TENSOR_PROTO = re.compile(
     r'(?:#tf_type\s*[<.]\s*tensor_proto\s*[:<]|opaque\s*<\s*"tf"\s*,)'
     r'\s*"0x((?:[0-9A-Fa-f]{2})*)"'
 )
+_LLVM_CONSTANT = re.compile(r"llvm\.mlir\.(?:global|constant)[^()]*\(\s*\Z")
+_LLVM_RESULT = re.compile(r"[^()]*\)\s*(?:\{[^{}]*\}\s*)?:\s*")
+_ARRAY_OF_TF32 = re.compile(r"array\s*<\s*tf32\s*:")
 _CONST_BYTES = re.compile(r'#tfl\s*[<.]\s*const_bytes\s*[:<]\s*"0x\w{4}')
 
 
@@ -38,11 +42,20 @@ def _may_have_odd_type(text: str) -> bool:
 
 def is_candidate(text: str) -> bool:
     """A quick test that spares most files the real one."""
-    return '"0x' in text or _may_have_odd_type(text)
+    return bool(_HINT.search(text)) or _may_have_odd_type(text)
 
 
 def _prints_as_hex(type: Type, threshold: int) -> bool:
     return type.is_odd_width and 0 <= threshold < (type.count or 0) and type.count != 1
+
+
+def _is_exported_raw(source: Source, start: int, end: int) -> bool:
+    """Whether a complex literal fills an LLVM constant that has no pairs."""
+    if not _LLVM_CONSTANT.search(source.code, max(0, start - 200), start):
+        return False
+    result = _LLVM_RESULT.match(source.code, end, end + 500)
+    type = source.type_at(result.end()) if result else None
+    return bool(type and type.bits)
 
 
 def _literal(source: Source, match: re.Match[str], threshold: int) -> Finding | None:
@@ -55,6 +68,17 @@ def _literal(source: Source, match: re.Match[str], threshold: int) -> Finding | 
     name = type.component
     if name == "tf32":
         return Finding(findings.TF32, start, "tf32 elements are stored wrongly")
+    if type.bits == 0 and values.strip():
+        return Finding(findings.EMPTY_ELEMENTS, start, "i0 elements crash the tool")
+    if type.bits is None and '"' in values and "string" not in name:
+        message = f"a literal of {name} may hold numbers of any width"
+        return Finding(findings.UNKNOWN_FORMAT, start, message) if digits else None
+    if type.bits and not digits and '"' in values:
+        message = "a literal of numbers is a string, but not plain hex"
+        return Finding(findings.UNKNOWN_FORMAT, start, message)
+    if type.parts > 1 and _is_exported_raw(source, start, match.end()):
+        message = f"pairs of {name} are exported as wider elements, in host order"
+        return Finding(findings.RAW_EXPORT, start, message)
     if digits and type.is_odd_width:
         message = f"hex literal of {name} ({type.width} bytes each) is misread"
         return Finding(findings.HEX_LITERAL, start, message)
@@ -77,6 +101,10 @@ def _literals(source: Source, threshold: int) -> Iterator[Finding]:
         if finding := _literal(source, match, threshold):
             reported.add(source.type_of_attribute(match.start(), match.end()))
             yield finding
+
+    for match in _ARRAY_OF_TF32.finditer(code):
+        message = "an array of tf32 is garbled, on each host in its own way"
+        yield Finding(findings.UNKNOWN_FORMAT, match.start(), message)
 
     # Folding makes literals of types that the file has no literal of.
     if not (has_values or "constant" in code or _LITERAL.search(code)):
@@ -158,8 +186,11 @@ def _blobs(source: Source) -> Iterator[Finding]:
 def _tensorflow_attributes(source: Source) -> Iterator[Finding]:
     for match in _TENSOR_PROTO.finditer(source.code):
         text = bytes.fromhex(match[1]).decode("latin-1").removeprefix("tftensor$")
-        for inner in tensorflow.scan_text(text):
-            yield Finding(findings.TENSOR_PROTO, match.start(), inner.message)
+        try:
+            for inner in tensorflow.scan_text(text):
+                yield Finding(findings.TENSOR_PROTO, match.start(), inner.message)
+        except (tensorflow.NotUnderstood, DamagedError) as error:
+            yield Finding(findings.UNKNOWN_FORMAT, match.start(), str(error))
     for match in _CONST_BYTES.finditer(source.code):
         message = "#tfl<const_bytes> has no element type"
         yield Finding(findings.CONST_BYTES, match.start(), message)

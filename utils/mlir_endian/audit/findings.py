@@ -21,6 +21,8 @@ class Kind:
     advice: str
     #: Whether it shows only when the compiled code runs.
     needs_execution: bool = False
+    #: Whether it is something that was not understood, and so may hide anything.
+    is_gap: bool = False
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,6 +38,7 @@ class DamagedError(Exception):
 
 
 _REPAIRED = "repaired by the plugin"
+_RUN_IT = "run it with 'mlir-endian lit' to see whether the plugin repairs it"
 
 BLOB = Kind("resource-blob", Repair.PLUGIN, _REPAIRED)
 HEX_LITERAL = Kind("hex-literal", Repair.PLUGIN, _REPAIRED)
@@ -92,8 +95,32 @@ MODEL_EXPORT = Kind(
     Repair.NONE,
     "not repaired: convert the file's byte order with endian-translate",
 )
-MARKER = Kind(
-    "byte-order-marker",
-    Repair.UNKNOWN,
-    "run it with 'mlir-endian lit' to see whether the plugin repairs it",
+RAW_CAST = Kind(
+    "tensor-bitcast",
+    Repair.NONE,
+    "not repaired: whatever folds or runs it has to order the lanes itself",
 )
+RAW_EXPORT = Kind(
+    "raw-export",
+    Repair.NONE,
+    "not repaired: give the constant the type of its elements",
+)
+EMPTY_ELEMENTS = Kind("dense-i0", Repair.NONE, "not repaired: use #endian.dense")
+DECLARED = Kind("declared", Repair.UNKNOWN, _RUN_IT)
+MARKER = Kind("byte-order-marker", Repair.UNKNOWN, _RUN_IT)
+
+
+def _gap(name: str, can_be_declared: bool = False) -> Kind:
+    advice = "run it with 'mlir-endian lit --compare'"
+    advice += ", or declare it (--declare)" * can_be_declared
+    return Kind(name, Repair.UNKNOWN, advice, is_gap=True)
+
+
+RUNS_CODE = _gap("runs-code")
+UNKNOWN_TOOL = _gap("unknown-tool", can_be_declared=True)
+UNKNOWN_FLAG = _gap("unknown-flag", can_be_declared=True)
+UNKNOWN_OP = _gap("unknown-op", can_be_declared=True)
+UNKNOWN_COMMAND = _gap("unknown-command")
+UNKNOWN_FORMAT = _gap("unknown-format")
+GENERATED_INPUT = _gap("generated-input")
+UNRESOLVED_PATH = _gap("unresolved-path")

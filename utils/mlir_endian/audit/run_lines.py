@@ -1,138 +1,128 @@
-"""Reads a test's lit directives: the flags it passes and the files it reads."""
+"""Reads a test's lit directives, and expands their substitutions as lit does."""
 
 from __future__ import annotations
 
-import os
+import dataclasses
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 from . import findings
-from .constants import DEFAULT_HEX_THRESHOLD
 from .findings import Finding
+
+#: These stand for lit's paths, which may hold anything that a shell would split.
+TEST, FOLDER, TEMP, TEMP_FOLDER = "\ue000\ue001\ue002\ue003"
+_PERCENT = "\ue004"
+_PATHS = {"s": TEST, "S": FOLDER, "p": FOLDER, "t": TEMP, "T": TEMP_FOLDER}
+_SPELLINGS = str.maketrans(
+    {TEST: "%s", FOLDER: "%S", TEMP: "%t", TEMP_FOLDER: "%T", _PERCENT: "%"}
+)
 
 # lit takes a keyword anywhere in a line, whatever the file's comments look like.
 _DIRECTIVE = re.compile(r"(RUN|DEFINE|XFAIL|UNSUPPORTED|REQUIRES):([^\n\r]*)")
 _KEYWORDS = ("RUN:", "DEFINE:", "XFAIL:", "UNSUPPORTED:", "REQUIRES:")
 _BIG_ENDIAN_FEATURE = re.compile(r"byteorder|endian|s390|systemz|sparc|aix|zos", re.I)
-_QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
-_COMMAND = re.compile(
-    r"(?:^|[|;&])\s*(?:(?:not|env|--crash|\w+=\S*|%\{\w+\}\s*=)\s+)*([^\s|;&]+)", re.M
-)
-#: Commands that cannot run the code under test. Any other may.
-_STATIC_TOOL = re.compile(
-    r".*(?:[-_](?:opt|translate|tblgen|pdll|reduce|query|lsp-server)|FileCheck)"
-    r"|cat|cd|cmp|count|cp|diff|echo|grep|head|mkdir|rm|sed|sort|split-file|tail|tee"
-    r"|true|\d"
-)
-_FILE = re.compile(
-    r"""(["'])%/?([Sps])\b([^"'%=,]*)\1|%/?([Sps])\b["']?([^\s"'|;,)}<>]*)"""
-)
-_THRESHOLD = re.compile(
-    r"-mlir-print-elementsattrs-with-hex-if-larger[=\s]+(-?\d{1,18})"
-)
+_DEFINED = re.compile(r"%\{[\w:-]+\}")
+_PATH = re.compile(r"%/?([sSptT])(?![A-Za-z])|%\{/?([sSptT]):real\}")
+_LINE_NUMBER = re.compile(r"%\(line[ \d+-]*\)")
+_SUBSTITUTION = re.compile(r"%(?:\{[^{}\s]*\}?|[/:]?[A-Za-z_][\w-]*)")
+_MAX_NESTING = 20
+_MAX_GROWTH = 100_000
 
 
-def _flag(names: str) -> re.Pattern[str]:
-    """Matches a flag, or a pass in a pipeline, unless it is turned off."""
-    return re.compile(
-        rf"(?<![^\s\"'(,=])-{{0,2}}({names})(?![\w./-])(?!=(?:0|false|False|FALSE)\b)"
+def spell(text: str) -> str:
+    """A part of an expanded line, as a test would write it."""
+    return text.translate(_SPELLINGS)
+
+
+@dataclasses.dataclass(frozen=True)
+class Line:
+    """A RUN line with its continuations."""
+
+    offset: int
+    written: str
+    expanded: str
+    #: A substitution that is left in it.
+    unknown: str | None
+
+    def finding(self, kind: findings.Kind, word: str, message: str) -> Finding:
+        """Points at `word`, or at the line if a substitution brought that in."""
+        column = max(0, self.written.find(spell(word), 0, 4000))
+        return Finding(kind, self.offset + column, spell(message))
+
+
+def _expand(
+    text: str, defined: dict[str, str], substitutions: Sequence[tuple[str, object]]
+) -> str:
+    text = text.replace("%%", _PERCENT)
+    room = _MAX_GROWTH
+
+    def look_up(name: re.Match[str]) -> str:
+        nonlocal room
+        value = defined.get(name[0], name[0])
+        room -= len(value)
+        return value if room > 0 else name[0]
+
+    for _ in range(_MAX_NESTING):
+        text, before = _DEFINED.sub(look_up, text), text
+        if text == before:
+            break
+    for pattern, replacement in substitutions:
+        text = re.sub(pattern, str(replacement), text.replace("%%", _PERCENT))
+    text = _PATH.sub(lambda path: _PATHS[path[1] or path[2]], text)
+    return _LINE_NUMBER.sub("1", text)
+
+
+def _directives(text: str) -> Iterator[re.Match[str]]:
+    starts = sorted(
+        match.start()
+        for keyword in _KEYWORDS
+        if keyword in text
+        for match in re.finditer(keyword, text)
     )
-
-
-_FLAGS = (
-    (_flag("emit-bytecode"), findings.BYTECODE, "writes constants in host order"),
-    (
-        _flag(
-            "serialize-spirv|convert-gpu-launch-to-vulkan-launch"
-            "|test-vulkan-runner-pipeline|mlir-vulkan-runner"
-        ),
-        findings.SPIRV_BINARY,
-        "writes a SPIR-V binary in host order",
-    ),
-    (
-        _flag("deserialize-spirv"),
-        findings.SPIRV_BINARY,
-        "reads a SPIR-V binary in host order",
-    ),
-    (
-        _flag("mlir-to-tflite-flatbuffer|mlir-to-graphdef"),
-        findings.MODEL_EXPORT,
-        "writes tensors in host order",
-    ),
-    (
-        _flag(r"[\w-]*emulate-narrow-(?:int|type)"),
-        findings.BITCAST,
-        "packs narrow lanes with vector.bitcast",
-    ),
-)
-_FLAG_HINT = re.compile(r"bytecode|spirv|vulkan|mlir-to-[tg]|narrow|to-binary")
-_TO_BINARY = _flag("gpu-module-to-binary")
-_SPIRV_TARGET = re.compile(r"#spirv\s*[.<]\s*target_env")
-_SPIRV_GPU_MODULE = re.compile(
-    r"^[ \t]*(gpu\.module)[^\n/]*\[\s*#spirv\.target_env", re.M
-)
+    end = -1
+    for start in starts:
+        if start > end and (directive := _DIRECTIVE.match(text, start)):
+            end = directive.end()
+            yield directive
 
 
 class RunLines:
-    def __init__(self, text: str) -> None:
-        starts = sorted(
-            match.start()
-            for keyword in _KEYWORDS
-            if keyword in text
-            for match in re.finditer(keyword, text)
-        )
-        directives: list[re.Match[str]] = []
-        for start in starts:
-            if not directives or start > directives[-1].end():
-                directives += filter(None, [_DIRECTIVE.match(text, start)])
-        self._commands = [m for m in directives if m[1] in ("RUN", "DEFINE")]
-        self._conditions = [m for m in directives if m[1] not in ("RUN", "DEFINE")]
-        script = "\n".join(match[2].strip() for match in self._commands)
-        self._script = script.replace("\\\n", " ")
+    def __init__(
+        self, text: str, substitutions: Sequence[tuple[str, object]] = ()
+    ) -> None:
+        self.lines: list[Line] = []
+        self._conditions: list[re.Match[str]] = []
+        groups: list[list[re.Match[str]]] = []
+        for directive in _directives(text):
+            if directive[1] not in ("RUN", "DEFINE"):
+                self._conditions.append(directive)
+            elif groups and groups[-1][-1][2].rstrip().endswith("\\"):
+                groups[-1].append(directive)
+            else:
+                groups.append([directive])
+
+        defined: dict[str, str] = {}
+        for group in groups:
+            joined = " ".join(part[2].strip().removesuffix("\\") for part in group)
+            if group[0][1] == "DEFINE":
+                name, _, value = joined.partition("=")
+                defined[name.strip()] = value.strip().replace("%%", _PERCENT)
+                continue
+            expanded = _expand(joined, defined, substitutions)
+            unknown = _SUBSTITUTION.search(expanded)
+            start = group[0].end(2) - len(group[0][2].lstrip())
+            self.lines.append(
+                Line(
+                    start,
+                    text[start : group[-1].end()],
+                    expanded.replace(_PERCENT, "%"),
+                    unknown[0] if unknown else None,
+                )
+            )
 
     @property
     def is_test(self) -> bool:
-        return bool(self._commands)
-
-    @property
-    def may_execute(self) -> bool:
-        """Whether the file's code may be run, rather than just transformed."""
-        commands = _COMMAND.findall(_QUOTED.sub("_", self._script))
-        return not commands or not all(
-            _STATIC_TOOL.fullmatch(command) or f"{command} =" in self._script
-            for command in commands
-        )
-
-    @property
-    def hex_threshold(self) -> int:
-        """The fewest elements that some command prints as hex, or -1."""
-        limits: list[int] = []
-        for line in self._script.splitlines() or [""]:
-            given = _THRESHOLD.findall(line)
-            limits += map(int, given or [DEFAULT_HEX_THRESHOLD])
-        return min((limit for limit in limits if limit >= 0), default=-1)
-
-    def _search(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
-        for command in self._commands:
-            for match in pattern.finditer(command[2]):
-                yield command.start(2) + match.start(), match
-
-    def scan(self, text: str) -> Iterator[Finding]:
-        if not self.is_test and "#spirv" in text:
-            # Any command may get this file, and such a target has only one use.
-            for match in _SPIRV_GPU_MODULE.finditer(text):
-                message = "this module's SPIR-V binary is written in host order"
-                yield Finding(findings.SPIRV_BINARY, match.start(1), message)
-        if not _FLAG_HINT.search(self._script):
-            return
-        for pattern, kind, effect in _FLAGS:
-            for offset, match in self._search(pattern):
-                yield Finding(kind, offset, f"{match[1]} {effect}")
-        for offset, match in self._search(_TO_BINARY):
-            if "spirv-attach-target" in self._script or _SPIRV_TARGET.search(text):
-                message = f"{match[1]} writes a SPIR-V binary in host order"
-                yield Finding(findings.SPIRV_BINARY, offset, message)
+        return bool(self.lines)
 
     def markers(self) -> Iterator[Finding]:
         for condition in self._conditions:
@@ -141,19 +131,3 @@ class RunLines:
                     f"{condition[1]} singles out a byte order or a big-endian host"
                 )
                 yield Finding(findings.MARKER, condition.start(), message)
-
-    def inputs(self, test: Path) -> Iterator[tuple[int, Path]]:
-        """The other files that commands name, as in %S/Inputs/model.mlirbc."""
-        for offset, match in self._search(_FILE):
-            base, rest = match[2] or match[4], match[3] or match[5]
-            if not rest:
-                continue
-            path = Path(f"{test if base == 's' else test.parent}{rest}")
-            if os.path.isfile(path):
-                yield offset, path
-            elif os.path.isdir(path):
-                # As a transform library is loaded.
-                yield from ((offset, file) for file in sorted(path.glob("*.mlir*")))
-            elif "*" in path.name:
-                files = sorted(path.parent.glob(re.sub(r"\*+", "*", path.name)))
-                yield from ((offset, file) for file in files)

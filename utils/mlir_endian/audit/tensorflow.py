@@ -55,6 +55,10 @@ _TEXT_TOKEN = re.compile(
 )
 
 
+class NotUnderstood(Exception):
+    pass
+
+
 def _content(offset: int, dtype: str) -> Finding:
     message = f"tensor_content of {dtype} is read in host order"
     return Finding(findings.TENSOR_CONTENT, offset, message)

@@ -11,16 +11,41 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..audit import Report, audit_file
-from ..audit.findings import DamagedError, Repair
+from .. import platforms
+from ..audit import Report, audit_file, declarations
+from ..audit.contents import is_other_text
+from ..audit.findings import DamagedError, Kind, Repair
+from ..audit.run_lines import spell
+from ..audit.toolset import Toolset
 from ..errors import TROUBLE, UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--list", action="store_true", help="print just the sensitive files"
+        "--list",
+        action="store_true",
+        help="print just the files that are sensitive or not understood",
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--fail-on",
+        choices=("any", "unrepaired"),
+        help="exit with 1 if any file is sensitive or not understood, or only if "
+        "that is not repaired",
+    )
+    parser.add_argument(
+        "--declare",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a project's own tools, flags and operations: sensitive or understood",
+    )
+    parser.add_argument(
+        "--platform",
+        metavar="P",
+        help="look at this platform's tools, to tell which would load the plugin",
+    )
     parser.add_argument(
         "paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder"
     )
@@ -40,9 +65,19 @@ def _files(path: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, files)
 
 
+def _advice(kind: Kind, report: Report) -> str:
+    if kind.repair is not Repair.PLUGIN:
+        return kind.advice
+    if tool := report.unrepaired_tool:
+        return f"needs the plugin, which '{spell(tool)}' is not known to load"
+    if report.is_test:
+        return kind.advice
+    return f"in a tool that loads it, {kind.advice}"
+
+
 def _records(path: Path, report: Report) -> Iterator[dict[str, Any]]:
     line, line_start, counted = 1, 0, 0
-    for finding in report.findings:
+    for finding in sorted(report.findings + report.gaps, key=lambda f: f.offset):
         offset, kind = finding.offset, finding.kind
         if report.text is not None:
             line += report.text.count("\n", counted, offset)
@@ -54,11 +89,12 @@ def _records(path: Path, report: Report) -> Iterator[dict[str, Any]]:
             "column": None if report.text is None else offset - line_start + 1,
             "offset": offset,
             "kind": kind.name,
-            "message": finding.message,
-            "repaired": kind.repair is Repair.PLUGIN,
+            "message": "not understood: " * kind.is_gap + finding.message,
+            "repaired": kind.repair is Repair.PLUGIN and not report.unrepaired_tool,
             "repair": kind.repair.value,
-            "advice": kind.advice,
+            "advice": _advice(kind, report),
             "sensitive": report.affects_result(finding),
+            "understood": not kind.is_gap,
         }
 
 
@@ -74,48 +110,86 @@ def _diagnostic(record: dict[str, Any]) -> str:
     return f"{place}: {severity}: {message}; {record['advice']} [{record['kind']}]"
 
 
-def main(args: argparse.Namespace) -> int:
+def _audit(args: argparse.Namespace) -> dict[Path, Report | None]:
+    """A report on each test and model, or None for one that cannot be read."""
     for path in args.paths:
         if not path.exists():
             raise UserError(f"no file or folder at '{path}'")
-    files = list(dict.fromkeys(file for path in args.paths for file in _files(path)))
-    records: list[dict[str, Any]] = []
-    sensitive: dict[Path, bool] = {}
-    inputs: set[Path] = set()
-    status = 0
-    for file in files:
+    declarations.load(args.declare)
+    toolset = Toolset(platforms.load(args.platform) if args.platform else None)
+    named = set(args.paths)
+    reports: dict[Path, Report | None] = {}
+    for file in dict.fromkeys(file for path in args.paths for file in _files(path)):
         try:
-            report = audit_file(file, notes=args.json or not args.list)
+            report = audit_file(
+                file,
+                notes=args.json or not args.list,
+                declarations=args.declare,
+                toolset=toolset,
+            )
         except (OSError, DamagedError) as error:
             reason = getattr(error, "strerror", error)
             print(f"{file}: error: {reason}", file=sys.stderr)
-            status = TROUBLE
+            reports[file] = None
             continue
-        records += _records(file, report)
-        if report.is_sensitive:
-            sensitive[file] = report.is_test or file in args.paths
-            inputs.update(path.resolve() for path in report.inputs)
-    # A test stands for the data files that it reads.
-    listed = [
-        str(file)
-        for file, stands_alone in sensitive.items()
-        if stands_alone or file.resolve() not in inputs
-    ]
+        if file not in named and not report.is_test and is_other_text(file, report.text):
+            report.gaps.clear()  # A README or a config, unless a test reads it.
+        if not report.findings and not report.gaps:
+            report.text = None
+        reports[file] = report
+    return reports
+
+
+def main(args: argparse.Namespace) -> int:
+    reports = _audit(args)
+    named = set(args.paths)
+    readers: dict[Path, list[Report]] = {}
+    for test in filter(None, reports.values()):
+        for path in test.inputs:
+            readers.setdefault(path, []).append(test)
+
+    records: list[dict[str, Any]] = []
+    listed: list[str] = []
+    unclear: list[str] = []
+    for file, report in reports.items():
+        tests = readers.get(file.resolve(), []) if file not in named else []
+        # A test stands for the data files that it reads.
+        is_data = bool(tests and report and not report.is_test)
+        if report and is_data:
+            report.gaps.clear()
+            report.may_execute = any(test.may_execute for test in tests)
+            tools = filter(None, (test.unrepaired_tool for test in tests))
+            report.unrepaired_tool = next(tools, None)
+        if report:
+            records += _records(file, report)
+        if not is_data and not (report and report.is_clear):
+            listed.append(str(file))
+            if not (report and report.is_sensitive):
+                unclear.append(str(file))
+    left = [r for r in records if r["sensitive"] and not r["repaired"]]
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="surrogateescape")
     if args.json:
-        whole = {"files": len(files), "sensitive": listed, "findings": records}
+        whole = {
+            "files": len(reports),
+            "sensitive": listed,
+            "not_understood": unclear,
+            "findings": records,
+        }
         print(json.dumps(listed if args.list else whole, indent=2))
     elif args.list:
         sys.stdout.writelines(f"{file}\n" for file in listed)
     else:
         sys.stdout.writelines(f"{_diagnostic(record)}\n" for record in records)
         sys.stdout.flush()
-        left = sum(r["sensitive"] and not r["repaired"] for r in records)
         print(
-            f"{len(listed)} of {len(files)} files depend on byte order; "
-            f"constructs that the plugin alone does not repair: {left}",
+            f"{len(listed) - len(unclear)} of {len(reports)} files depend on byte order"
+            + f", and {len(unclear)} more are not understood" * bool(unclear)
+            + "; constructs that the plugin alone does not repair: "
+            + str(sum(record["understood"] for record in left)),
             file=sys.stderr,
         )
-    return status
+    if None in reports.values():
+        return TROUBLE
+    return int(bool({"any": listed, "unrepaired": left}.get(args.fail_on)))

@@ -1,0 +1,88 @@
+"""Tells a file's format, and scans it accordingly."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import casts, constants, findings, operations, tensorflow
+from .declarations import Declarations
+from .findings import DamagedError, Finding
+from .syntax import Source
+
+_BYTECODE_MAGIC = b"ML\xefR"
+_SPIRV_MAGICS = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+_TEXT_PROTO_SUFFIXES = (".pbtxt", ".pb", ".textproto", ".txtpb", ".prototxt")
+#: Languages in which only lit's directives mean anything to us.
+_OTHER_SUFFIX = re.compile(r"\.(bzl|c|cc|cfg|cmake|cpp|h|inc|ll|md|py|rst|sh|td|toy)")
+
+
+@dataclasses.dataclass(frozen=True)
+class Reader:
+    """What is known of the tools that get a file."""
+
+    declared: Declarations
+    hex_threshold: int
+    #: Whether to look for what shows only when the code runs.
+    as_if_run: bool
+    has_only_upstream_dialects: bool
+
+
+def _unknown(reason: object) -> Finding:
+    return Finding(findings.UNKNOWN_FORMAT, 0, str(reason))
+
+
+def scan_binary(path: Path, data: bytes) -> list[Finding] | None:
+    """The findings in a binary file, or None if it is text."""
+    if data.startswith(_BYTECODE_MAGIC):
+        message = "bytecode holds constants in the order of the host that wrote it"
+        return [Finding(findings.BYTECODE, 0, message)]
+    if data.startswith(_SPIRV_MAGICS):
+        message = "a SPIR-V binary is read in host order"
+        return [Finding(findings.SPIRV_BINARY, 0, message)]
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise DamagedError("this is UTF-16, which MLIR cannot read; save it as UTF-8")
+    is_tflite = data[4:8] == b"TFL3"
+    if not is_tflite and not _CONTROL_BYTE.search(data, 0, 512):
+        return None
+    reason: object = "this binary format is not known"
+    try:
+        return list((tensorflow.scan_tflite if is_tflite else tensorflow.scan_proto)(data))
+    except tensorflow.NotUnderstood as error:
+        reason = error
+    except DamagedError:
+        if is_tflite or path.suffix == ".pb":
+            raise
+    is_text = path.suffix == ".mlir" or b"RUN:" in data[:512]
+    return None if is_text and not is_tflite else [_unknown(reason)]
+
+
+def is_other_text(path: Path, text: str | None) -> bool:
+    return text is not None and path.suffix not in (".mlir", *_TEXT_PROTO_SUFFIXES)
+
+
+def scan_text(path: Path, text: str, reader: Reader, is_parsed: bool) -> Iterator[Finding]:
+    """With `is_parsed`, it matters that the whole of the file is understood."""
+    is_mlir, is_proto = path.suffix == ".mlir", path.suffix in _TEXT_PROTO_SUFFIXES
+    if is_parsed and is_other_text(path, text):
+        yield _unknown(f"'{path.name}' is neither MLIR nor a TensorFlow proto")
+    if _OTHER_SUFFIX.fullmatch(path.suffix):
+        return
+    try:
+        if not is_mlir:
+            yield from tensorflow.scan_text(text)
+    except tensorflow.NotUnderstood as error:
+        if is_proto:
+            yield _unknown(error)
+    if is_proto:
+        return
+    source = Source(text)
+    if constants.is_candidate(text):
+        yield from constants.scan(source, reader.hex_threshold)
+    yield from casts.scan(source, reader.as_if_run)
+    if is_mlir:
+        is_opaque = reader.has_only_upstream_dialects
+        yield from operations.scan(source, reader.declared, is_opaque)

@@ -1,0 +1,126 @@
+"""Judges the flags and passes that a test gives its tools."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from . import findings
+from .constants import DEFAULT_HEX_THRESHOLD
+from .declarations import Declarations
+from .findings import Finding
+from .run_lines import Line
+from .syntax import Type
+
+#: The flags of upstream's tools whose value may be the next argument.
+_WITH_VALUE = re.compile(
+    r"o|p|pass-pipeline|irdl-file|emit-bytecode-version|mlir-.*-if-larger"
+)
+#: A flag or a pass, wherever it stands in a line, unless it is turned off.
+_MENTION = re.compile(
+    r"(?<![^\s\"'(,={])-{0,2}(\w[\w.-]*)(?![\w./-])(?!=(?:0|false|False|FALSE)\b)"
+)
+_PIPELINE_TOKEN = re.compile(r"""[{}]|"[^"]*"|'[^']*'|([^\s,(){}"']+)(\s*\()?""")
+_INNER_PIPELINE = re.compile(r"""pipelines?=(?:"([^"]*)"|'([^']*)'|\{?(\S*))""")
+_TYPE_OPTION = re.compile(r"(?:width|bits|supported)=(\d{1,8})\b|\b(tf32|f80|f128)\b")
+_SPIRV_TARGET = re.compile(r"#spirv\s*[.<]\s*target_env")
+_SPIRV_GPU_MODULE = re.compile(
+    r"^[ \t]*(gpu\.module)[^\n/]*\[\s*#spirv\.target_env", re.M
+)
+
+_WRITES_SPIRV = (findings.SPIRV_BINARY, "writes a SPIR-V binary in host order")
+_WRITES_MODEL = (findings.MODEL_EXPORT, "writes tensors in host order")
+_EMULATES = (findings.BITCAST, "packs narrow lanes with vector.bitcast")
+_SENSITIVE = {
+    "emit-bytecode": (findings.BYTECODE, "writes constants in host order"),
+    "serialize-spirv": _WRITES_SPIRV,
+    "convert-gpu-launch-to-vulkan-launch": _WRITES_SPIRV,
+    "test-vulkan-runner-pipeline": _WRITES_SPIRV,
+    "mlir-vulkan-runner": _WRITES_SPIRV,
+    "deserialize-spirv": (findings.SPIRV_BINARY, "reads a SPIR-V binary in host order"),
+    "mlir-to-tflite-flatbuffer": _WRITES_MODEL,
+    "mlir-to-graphdef": _WRITES_MODEL,
+}
+
+
+def _effect(name: str, targets_spirv: bool) -> tuple[findings.Kind, str] | None:
+    if name.endswith(("emulate-narrow-int", "emulate-narrow-type")):
+        return _EMULATES
+    if name == "gpu-module-to-binary" and targets_spirv:
+        return _WRITES_SPIRV
+    return _SENSITIVE.get(name)
+
+
+def sensitive(
+    name: str, declared: Declarations, targets_spirv: bool = False
+) -> tuple[findings.Kind, str] | None:
+    """The kind of finding that a flag or pass is, and its message."""
+    if entry := declared.find("sensitive flag", name):
+        return findings.DECLARED, entry.describe(name)
+    effect = _effect(name, targets_spirv)
+    return effect and (effect[0], f"{name} {effect[1]}")
+
+
+def scan(lines: Sequence[Line], text: str, declared: Declarations) -> Iterator[Finding]:
+    """The sensitive flags, even in lines that are not understood."""
+    if not lines and "#spirv" in text:
+        # Any command may get this file, and such a target has only one use.
+        for match in _SPIRV_GPU_MODULE.finditer(text):
+            message = "this module's SPIR-V binary is written in host order"
+            yield Finding(findings.SPIRV_BINARY, match.start(1), message)
+    targets_spirv = bool(_SPIRV_TARGET.search(text)) or any(
+        "spirv-attach-target" in line.expanded for line in lines
+    )
+    for line in lines:
+        for name in dict.fromkeys(_MENTION.findall(line.expanded)):
+            if found := sensitive(name, declared, targets_spirv):
+                yield line.finding(found[0], name, found[1])
+
+
+def split(arguments: Sequence[str]) -> tuple[list[tuple[str, str]], list[str]]:
+    """Each flag's name and value, and the other arguments."""
+    flags, others = [], []
+    rest = iter(arguments)
+    for argument in rest:
+        if not argument.startswith("-") or not argument.strip("-"):
+            others.append(argument)
+            continue
+        name, has_value, value = argument.lstrip("-").partition("=")
+        if not has_value and _WITH_VALUE.fullmatch(name):
+            value = next(rest, "")
+        flags.append((name, value))
+    return flags, others
+
+
+def _passes(pipeline: str) -> Iterator[str]:
+    """Leaves out options, and the operations that passes are nested in."""
+    depth = 0
+    for token in _PIPELINE_TOKEN.finditer(pipeline):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if token[1] and not token[2] and depth == 0:
+            yield token[1]
+
+
+def names(name: str, value: str) -> Iterator[str]:
+    """A flag's own name, and those of the passes in its value."""
+    yield name
+    if name in ("p", "pass-pipeline"):
+        yield from _passes(value)
+    for inner in _INNER_PIPELINE.findall(value):
+        yield from _passes("".join(inner))
+
+
+def odd_type(value: str) -> str | None:
+    """An option that has a pass make a type that stock MLIR mishandles."""
+    for option in _TYPE_OPTION.finditer(value):
+        if option[2] or Type("", int(option[1])).is_odd_width:
+            return option[0]
+    return None
+
+
+def hex_threshold(flags: Sequence[tuple[str, str]]) -> int:
+    """The most elements that a command prints as a list, or -1 for any number."""
+    value = dict(flags).get("mlir-print-elementsattrs-with-hex-if-larger")
+    if value is None:
+        return DEFAULT_HEX_THRESHOLD
+    return int(value) if re.fullmatch(r"-?\d{1,18}", value) else 0

@@ -1,0 +1,219 @@
+"""Follows a test's commands: what each is, and where its input comes from."""
+
+from __future__ import annotations
+
+import dataclasses
+import glob
+import os
+import posixpath
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import findings, flags, shell
+from .constants import DEFAULT_HEX_THRESHOLD
+from .declarations import Declarations
+from .findings import Finding, Kind
+from .run_lines import FOLDER, TEMP, TEMP_FOLDER, TEST, Line
+from .toolset import Role, Tool, Toolset
+
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_VALUE_PART = re.compile(r"""[^\s,=(){}"']+""")
+_LOOKS_LIKE_PATH = re.compile(rf"[/{TEST}{FOLDER}{TEMP}{TEMP_FOLDER}]|\.mlir(bc)?$")
+_PATH_OPTION = re.compile(r"""(?:file|filename|paths?|dir|library)=([^\s,(){}"']+)""")
+_SOURCE_PATH = re.compile(rf"[{TEST}{FOLDER}][^,}}]*")
+_NO_FILE = ("-", "/dev/null")
+#: A tool's input is what these were given, if they have no flags.
+_COPIERS = ("cat", "split-file")
+
+
+@dataclasses.dataclass(frozen=True)
+class Input:
+    """A file among the sources that a command names."""
+
+    path: Path
+    offset: int
+    #: Whether a tool takes IR from it, so that all of it has to be understood.
+    is_parsed: bool
+
+
+class Script:
+    def __init__(
+        self,
+        test: Path,
+        lines: Sequence[Line],
+        declared: Declarations,
+        toolset: Toolset,
+    ) -> None:
+        self.findings: list[Finding] = []
+        self.gaps: list[Finding] = []
+        self.inputs: dict[Path, Input] = {}
+        self.may_execute = not lines
+        #: Whether operations of unknown dialects can only be passed through.
+        self.has_only_upstream_dialects = bool(lines)
+        #: The first program that is not known to have the repairs.
+        self.unrepaired_tool: str | None = None
+        self._thresholds: set[int] = set()
+        self._test, self._declared, self._toolset = test, declared, toolset
+        #: For each file written so far: when, and which program made it up, if any.
+        self._written: dict[str, tuple[int, str | None]] = {}
+        self._step = 0
+        for self._line in lines:
+            self._follow_line()
+
+    @property
+    def hex_threshold(self) -> int:
+        """The fewest elements that some command prints as hex, or -1."""
+        limits = self._thresholds or {DEFAULT_HEX_THRESHOLD}
+        return min((limit for limit in limits if limit >= 0), default=-1)
+
+    def _gap(self, kind: Kind, word: str, message: str) -> None:
+        self.gaps.append(self._line.finding(kind, word, message))
+
+    def _unknown_command(self, kind: Kind, word: str, message: str) -> None:
+        self._gap(kind, word, message)
+        self.may_execute = True
+
+    def _follow_line(self) -> None:
+        if word := self._line.unknown:
+            message = f"the substitution '{word}' may stand for anything"
+            self._unknown_command(findings.UNKNOWN_COMMAND, word, message)
+        try:
+            commands = shell.split(self._line.expanded)
+        except shell.ShellError as error:
+            self._unknown_command(findings.UNKNOWN_COMMAND, "", str(error))
+            self.unrepaired_tool = self.unrepaired_tool or self._line.written.split()[0]
+            return
+        maker = None
+        for command in commands:
+            self._step += 1
+            maker = self._follow(command, maker if command.is_piped_into else None)
+            for file in command.writes:
+                self._write(file, maker)
+            for file in command.appends:
+                self._write(file, maker or self._last_write(file)[1])
+
+    def _unwrap(self, words: list[str]) -> list[str]:
+        """The command that `not` and `env` start."""
+        for index, word in enumerate(words):
+            if _ASSIGNMENT.match(word):
+                name = word.partition("=")[0]
+                message = f"the variable {name} may change what the command does"
+                self._gap(findings.UNKNOWN_COMMAND, word, message)
+                if name.startswith("MLIR_ENDIAN_"):
+                    self.unrepaired_tool = self.unrepaired_tool or word
+            elif word == "--crash":
+                message = "what a crash prints depends on the host"
+                self._gap(findings.UNKNOWN_COMMAND, word, message)
+            elif word != "env" and posixpath.basename(word) != "not":
+                return words[index:]
+        return ["true"]
+
+    def _follow(self, command: shell.Command, maker: str | None) -> str | None:
+        """Takes and returns the program that made up what is in the pipe, if any."""
+        word, *arguments = self._unwrap(command.words)
+        tool = self._toolset.identify(word, self._declared)
+        if not tool.is_repaired:
+            self.unrepaired_tool = self.unrepaired_tool or word
+        if entry := self._declared.find("sensitive tool", tool.name):
+            message = entry.describe(tool.name)
+            self.findings.append(self._line.finding(findings.DECLARED, word, message))
+        options, files = flags.split(arguments)
+        if tool.role is not Role.FILTER:
+            self._thresholds.add(flags.hex_threshold(options))
+            if not tool.is_upstream or "allow-unregistered-dialect" not in dict(options):
+                self.has_only_upstream_dialects = False
+        if tool.role is Role.TOOL:
+            if maker:
+                self._generated(word, maker)
+            self._follow_tool(tool, options, [*files, *command.reads])
+            return None
+        if tool.is_upstream and tool.name in _COPIERS and not options:
+            if tool.name == "split-file" and files:
+                self._write(files.pop(), maker)
+            for file in [*files, *command.reads]:
+                self._read(file)
+            return maker
+
+        if tool.role is Role.RUNNER:
+            self._unknown_command(findings.RUNS_CODE, word, f"{tool.name} runs code")
+        elif tool.role is Role.UNKNOWN and word != self._line.unknown:
+            message = f"'{word}' is not a known tool, and may run code"
+            self._unknown_command(findings.UNKNOWN_TOOL, word, message)
+        for argument in [*arguments, *command.reads]:
+            for path in _SOURCE_PATH.findall(argument):
+                self._find(path, is_parsed=False)
+        # It may write any file that it names, as `cp` and `sed -i` do.
+        for argument in arguments:
+            is_pattern = TEMP in argument and "*" in argument
+            self._write("" if is_pattern else argument.rpartition("=")[2], tool.name)
+        return tool.name
+
+    def _follow_tool(
+        self, tool: Tool, options: list[tuple[str, str]], files: list[str]
+    ) -> None:
+        for name, value in options:
+            for flag in flags.names(name, value):
+                if not self._declared.knows("flag", flag):
+                    message = f"'{flag}' is not a known flag or pass of {tool.name}"
+                    self._unknown_command(findings.UNKNOWN_FLAG, flag, message)
+            if option := flags.odd_type(f"{name}={value}"):
+                message = f"'{option}' may make constants of an odd width"
+                self._gap(findings.UNKNOWN_FLAG, option, message)
+            if name != "o":
+                files += filter(_LOOKS_LIKE_PATH.search, _VALUE_PART.findall(value))
+                files += _PATH_OPTION.findall(f"{name}={value}")
+        for file in dict.fromkeys(files):
+            self._read(file)
+        if output := dict(options).get("o"):
+            self._write(output, None)
+
+    def _generated(self, word: str, maker: str) -> None:
+        message = f"the input comes from '{maker}', and is not in any file"
+        self._gap(findings.GENERATED_INPUT, word, message)
+
+    def _write(self, file: str, maker: str | None) -> None:
+        self._written[file and posixpath.normpath(file)] = self._step, maker
+
+    def _last_write(self, file: str) -> tuple[int, str | None]:
+        """Of the file or a folder above it. Step 0 is before the test."""
+        parts = posixpath.normpath(file).split("/")[:100]
+        places = ("/".join(parts[:count]) for count in range(len(parts) + 1))
+        writes = (self._written.get(place, (0, None)) for place in places)
+        return max(writes, key=lambda write: write[0])
+
+    def _read(self, file: str) -> None:
+        if file in _NO_FILE:
+            return
+        if file.startswith((TEST, FOLDER)):
+            self._find(file, is_parsed=True)
+            return
+        step, maker = self._last_write(file)
+        if maker:
+            self._generated(file, maker)
+        elif not step:
+            message = f"'{file}' is neither among the sources nor written by the test"
+            self._gap(findings.UNRESOLVED_PATH, file, message)
+
+    def _find(self, file: str, is_parsed: bool) -> None:
+        """Adds the files that a path from %s or %S names."""
+        base = str(self._test if file[0] == TEST else self._test.parent)
+        # The test was read as Latin-1, whatever its names are written in.
+        rest = os.fsdecode(file[1:].encode("latin-1", "replace"))
+        paths = [base + rest]
+        if "*" in rest:
+            paths = sorted(glob.glob(glob.escape(base) + rest))
+        elif os.path.isdir(paths[0]) and not is_parsed:
+            return
+        elif os.path.isdir(paths[0]):
+            message = f"'{file}' is a folder, of which anything may be read"
+            self._gap(findings.UNRESOLVED_PATH, file, message)
+            # As a transform library is loaded.
+            self._find(f"{file}/*.mlir*", is_parsed)
+            return
+        if not paths or not all(map(os.path.isfile, paths)):
+            self._gap(findings.UNRESOLVED_PATH, file, f"there is no file '{file}'")
+        offset = self._line.finding(findings.UNRESOLVED_PATH, file, "").offset
+        for path in map(Path, map(os.path.realpath, filter(os.path.isfile, paths))):
+            if path not in self.inputs or is_parsed > self.inputs[path].is_parsed:
+                self.inputs[path] = Input(path, offset, is_parsed)
