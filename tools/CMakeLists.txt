@@ -1,4 +1,5 @@
 add_subdirectory(warm)
+add_subdirectory(watch)
 add_subdirectory(relinked)
 if(ENDIAN_ENABLE_FORMATS)
   add_subdirectory(endian-translate)

@@ -16,6 +16,8 @@ _NEEDED, _RPATH, _RUNPATH = 1, 15, 29
 #: a section's name, start and size, and an entry of the dynamic section.
 _FORMATS = {1: (32, "I10x3H", "I12x2I", "iI"), 2: (40, "Q10x3H", "I20x2Q", "qQ")}
 
+_PROCESSORS = {3: "x86", 21: "ppc64", 22: "s390x", 43: "SPARC", 62: "x86-64", 183: "AArch64"}
+
 
 @dataclasses.dataclass(frozen=True)
 class Dependencies:
@@ -30,6 +32,12 @@ def machine(file: Path) -> bytes | None:
     with file.open("rb") as stream:
         header = stream.read(20)
     return header[4:6] + header[18:] if header.startswith(b"\x7fELF") else None
+
+
+def describe(processor: bytes) -> str:
+    """Names what `machine` gave."""
+    number = int.from_bytes(processor[2:], "little" if processor[1] == 1 else "big")
+    return _PROCESSORS.get(number, f"ELF machine {number}")
 
 
 @contextlib.contextmanager

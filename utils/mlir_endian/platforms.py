@@ -7,6 +7,7 @@ import dataclasses
 import os
 import re
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -227,6 +228,22 @@ def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
 def load_reference(platform: Platform, chosen: str | None = None) -> Platform:
     """The platform to compare `platform` with: `chosen`, or else its own."""
     return load(chosen or platform.reference)
+
+
+def on_this_machine(platform: Platform) -> Iterator[Platform]:
+    """The built platforms whose programs run here, the nearest to `platform` first."""
+    if not platform.emulator:
+        yield platform
+    names = [platform.reference, "native"]
+    if platform.endian_prefix:
+        names += [str(platform.endian_prefix.parent / name) for name in names]
+    for name in names:
+        try:
+            native = load(name, may_set_up=False)
+        except UserError:
+            continue
+        if native.endian_prefix and not native.emulator:
+            yield native
 
 
 def load(name: str, *, may_set_up: bool = True) -> Platform:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+import fnmatch
 import functools
 import os
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from . import elf
@@ -41,6 +43,42 @@ def _holds(file: Path, section: str, text: bytes) -> bool:
     return elf.section_contains(file, section, text)
 
 
+def machine(file: Path) -> bytes | None:
+    """As `elf.machine`, but None also for what is no readable file."""
+    try:
+        return elf.machine(file) if file.is_file() else None
+    except OSError:
+        return None
+
+
+#: The processor of this machine, if its programs are ELF files.
+HERE = machine(Path(sys.executable))
+
+
+@functools.cache
+def machine_of(platform: Platform) -> bytes | None:
+    """The processor of a platform's programs, if it has any to tell by."""
+    files = [platform.plugin] if platform.endian_prefix else []
+    files += [folder / "mlir-opt" for folder in platform.tool_dirs]
+    files += [file for folder in platform.tool_dirs for file in folder.glob("*")]
+    return next(filter(None, map(machine, files)), None)
+
+
+def is_script(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(2) == b"#!"
+
+
+def is_named(file: Path, patterns: Iterable[str]) -> bool:
+    """Whether one of the shell's `patterns` fits the file's name or its path."""
+    names = (file.name, str(file), os.path.realpath(file))
+    return any(
+        fnmatch.fnmatchcase(name, os.path.realpath(each) if "/" in each else each)
+        for each in patterns
+        for name in names
+    )
+
+
 def _system_folders(platform: Platform, root: Path) -> Iterator[Path]:
     cpu = platform.triple.split("-")[0]
     for parent in (root / "usr" / "local", root / "usr", root):
@@ -48,7 +86,7 @@ def _system_folders(platform: Platform, root: Path) -> Iterator[Path]:
         yield from (parent / "lib64", parent / "lib")
 
 
-def _roots(platform: Platform) -> list[Path]:
+def roots(platform: Platform) -> list[Path]:
     """Where an absolute path may lead: qemu tries its own root first."""
     words = platform.emulator
     chosen = [value for option, value in zip(words, words[1:]) if option == "-L"]
@@ -61,8 +99,8 @@ def _library_folders(platform: Platform, own: tuple[str, ...]) -> Iterator[Path]
     for folder in map(Path, filter(None, listed)):
         yield folder
         if folder.is_absolute():
-            yield from (root.joinpath(*folder.parts[1:]) for root in _roots(platform))
-    for root in _roots(platform):
+            yield from (root.joinpath(*folder.parts[1:]) for root in roots(platform))
+    for root in roots(platform):
         yield from _system_folders(platform, root)
     if platform.library_dir:
         yield platform.library_dir
@@ -70,17 +108,17 @@ def _library_folders(platform: Platform, own: tuple[str, ...]) -> Iterator[Path]
 
 @functools.cache
 def _find_library(
-    platform: Platform, name: str, own_folders: tuple[str, ...], machine: bytes | None
+    platform: Platform, name: str, own_folders: tuple[str, ...], processor: bytes | None
 ) -> Path | None:
     folders = [Path()] if "/" in name else _library_folders(platform, own_folders)
     # A run path may lead into the home of whoever built the program.
     files = filter(os.path.isfile, (folder / name for folder in folders))
-    return next((f.resolve() for f in files if elf.machine(f) == machine), None)
+    return next((f.resolve() for f in files if elf.machine(f) == processor), None)
 
 
-def _images(platform: Platform, program: Path) -> tuple[list[Path], list[str]]:
+def images_of(platform: Platform, program: Path) -> tuple[list[Path], list[str]]:
     """The program and the libraries that it loads, and those that are missing."""
-    machine = elf.machine(program)
+    processor = elf.machine(program)
     images, missing = [program.resolve()], []
     seen: set[str] = set()
     own_folders: tuple[str, ...] = ()
@@ -92,7 +130,7 @@ def _images(platform: Platform, program: Path) -> tuple[list[Path], list[str]]:
         )
         for name in (name for name in needs.libraries if name not in seen):
             seen.add(name)
-            if library := _find_library(platform, name, own_folders, machine):
+            if library := _find_library(platform, name, own_folders, processor):
                 images.append(library)
             else:
                 missing.append(name)
@@ -110,7 +148,8 @@ def _plugin_option(program: Path) -> str | None:
     return None
 
 
-def _has_mlir(image: Path) -> bool:
+def has_mlir(image: Path) -> bool:
+    """Whether one ELF file holds MLIR or calls it."""
     return _holds(image, ".dynstr", _CONTEXT_SYMBOL) or all(
         _holds(image, ".rodata", name) for name in _BUILTIN_OPS
     )
@@ -120,8 +159,8 @@ def examine(platform: Platform, program: Path) -> Traits:
     """What an ELF program is. Any other file has none of the traits."""
     if elf.machine(program) is None:
         return Traits()
-    images, missing = _images(platform, program)
-    with_mlir = [image for image in images if _has_mlir(image)]
+    images, missing = images_of(platform, program)
+    with_mlir = [image for image in images if has_mlir(image)]
     return Traits(
         contains_mlir=bool(with_mlir),
         has_static_library=any(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -14,6 +15,11 @@ from .platforms import Platform
 #: A tool carries on without a plugin that fails to load. This option changes
 #: nothing, but only the plugin knows it, so such a tool stops.
 _PLUGIN_PROOF = "--endian-blob-input=little"
+
+#: Makes the tools that run or export LLVM IR legalize its bitcasts first.
+LEGALIZE_VARIABLE = "MLIR_ENDIAN_LEGALIZE_BITCAST"
+
+_LIBRARY = re.compile(r"""(?<![^\s=,'"])[^\s=,'"]*/(lib[\w+-]+\.so[.\d]*)(?![^\s,'"])""")
 
 
 class MissingLibraryError(UserError):
@@ -60,9 +66,38 @@ def find(platform: Platform, tool: str) -> Path:
     )
 
 
-def handles_ir(name: str) -> bool:
-    """Whether a tool's name says that it reads or writes IR."""
-    return Path(name).stem.endswith(("-opt", "-translate", "-runner"))
+def own_libraries(platform: Platform, text: str) -> str:
+    """Puts the platform's runtime libraries in place of another processor's."""
+
+    def swap(match: re.Match[str]) -> str:
+        own = platform.library_dir and platform.library_dir / match[1]
+        processor = own and programs.machine(own)
+        if not processor or programs.machine(Path(match[0])) == processor:
+            return match[0]
+        return str(own)
+
+    return _LIBRARY.sub(swap, text) if ".so" in text else text
+
+
+def wrong_processor(program: Path, platform: Platform) -> str:
+    """Advice for a program that `platform` cannot run."""
+    built_for = elf.describe(elf.machine(program) or b"")
+    return (
+        f"{program} was built for {built_for}, but platform '{platform.name}' is "
+        f"{platform.triple}; choose a platform for {built_for}, or build the tool "
+        f"with 'mlir-endian cmake --platform {platform.name}' and name its folder "
+        "in tool_dirs"
+    )
+
+
+def is_wrapper(platform: Platform, program: Path) -> bool:
+    """Whether `program` is no ELF file, but hands options to a tool like mlir-opt."""
+    if elf.machine(program) or not program.stem.endswith("-opt"):
+        return False
+    if not programs.is_script(program):
+        return True
+    # Under an emulator a script reaches a tool only through its launcher.
+    return not platform.emulator and b'"$@"' in program.read_bytes()
 
 
 def _find_relinked(platform: Platform, program: Path) -> Path | None:
@@ -90,7 +125,11 @@ def _plugin_flags(platform: Platform, option: str) -> tuple[str, ...]:
 def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
     """How to run `tool`: with byte order repaired or, if `stock`, as it came."""
     program = find(platform, tool)
-    emulator = platform.emulator
+    processor, own = elf.machine(program), programs.machine_of(platform)
+    if processor and own and processor != own:
+        raise UserError(wrong_processor(program, platform))
+    # No emulator runs a script. The tools that it calls are on its PATH.
+    emulator = () if programs.is_script(program) else platform.emulator
     if emulator and not shutil.which(emulator[0]):
         raise UserError(
             f"platform '{platform.name}' needs the emulator '{emulator[0]}', which "
@@ -98,7 +137,7 @@ def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
         )
     if not emulator and not os.access(program, os.X_OK):
         raise UserError(f"{program} is not executable")
-    if platform.loader and not emulator and elf.machine(program):
+    if platform.loader and not emulator and processor:
         emulator = (str(platform.loader),)
     traits = programs.examine(platform, program)
     if stock:
@@ -113,8 +152,8 @@ def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
     if traits.has_static_library or program.suffix == ".exe":
         return Command(emulator, program)
     option = traits.plugin_option
-    if elf.machine(program) is None and program.stem.endswith("-opt"):
-        option = "--load-pass-plugin"  # A wrapper, which passes its options on.
+    if is_wrapper(platform, program):
+        option = "--load-pass-plugin"
     if option:
         return Command(emulator, program, _plugin_flags(platform, option))
     if platform.byte_order != "big":

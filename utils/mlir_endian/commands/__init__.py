@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import os
 
+from .. import tools
 from ..errors import UserError
 
 
@@ -15,6 +17,44 @@ def add_platform_arguments(parser: argparse.ArgumentParser, default: str) -> Non
         help=f"a platform's name, file or build folder (default: {default})",
     )
     parser.add_argument("--stock", action="store_true", help="leave the plugin out")
+
+
+def add_legalize_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--legalize-bitcast",
+        action="store_true",
+        help="give bitcasts their little-endian meaning before IR is run or exported",
+    )
+
+
+def _assignment(text: str) -> str:
+    name, equals, _ = text.partition("=")
+    if not equals or not name.isidentifier():
+        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, but got '{text}'")
+    return text
+
+
+def add_suite_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        type=_assignment,
+        metavar="NAME=VALUE",
+        help="a variable of the suite's config, which CMake would have set",
+    )
+    parser.add_argument(
+        "--host-tool",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a program with MLIR in it that tests may run on this machine",
+    )
+
+
+def apply_legalize_bitcast(args: argparse.Namespace) -> None:
+    if args.legalize_bitcast:
+        os.environ[tools.LEGALIZE_VARIABLE] = "1"
 
 
 def add_tool_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import bazel_options, platforms
 from ..errors import UserError
-from . import add_platform_arguments
+from . import add_legalize_argument, add_platform_arguments, add_suite_arguments
 
 _OWN_OPTIONS = (
     "--platform",
@@ -18,6 +18,12 @@ _OWN_OPTIONS = (
     "--reference",
     "--only-sensitive",
     "--cold",
+    "--known",
+    "--cache",
+    "--set",
+    "--host-tool",
+    "--declare",
+    "--legalize-bitcast",
 )
 
 
@@ -34,6 +40,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--reference",
         metavar="P",
         help="the platform to compare with (default: native, or native-N for s390x-N)",
+    )
+    parser.add_argument(
+        "--known",
+        metavar="FILE",
+        help="with --compare: the tests that may differ, as lines of 'GLOB: reason'",
+    )
+    add_legalize_argument(parser)
+    add_suite_arguments(parser)
+    parser.add_argument(
+        "--cache",
+        metavar="DIR",
+        help="keep verdicts here, and use them while nothing that a test uses changes",
+    )
+    parser.add_argument(
+        "--declare",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="with --only-sensitive: a project's own tools, flags and operations",
     )
     parser.add_argument(
         "--only-sensitive",
@@ -66,6 +92,14 @@ def main(args: argparse.Namespace) -> int:
     if args.compare:
         reference = platforms.load_reference(platform, args.reference)
         params["endian_reference"] = str(reference.file)
+    elif args.known:
+        raise UserError("--known needs --compare")
+    params["endian_known"] = args.known or ""
+    params["endian_cache"] = args.cache or ""
+    params["endian_host_tools"] = "\n".join(args.host_tool)
+    params["endian_legalize_bitcast"] = str(args.legalize_bitcast)
+    for name, _, value in (assignment.partition("=") for assignment in args.set):
+        params[f"endian_set_{name}"] = value
 
     if platform.lit_dir:
         sys.path.insert(0, str(platform.lit_dir))
@@ -79,5 +113,5 @@ def main(args: argparse.Namespace) -> int:
     sys.dont_write_bytecode = True
     arguments = [*args.lit_arguments, *bazel_options.take_lit_arguments()]
     return driver.run(
-        Path(args.suite), arguments, params, only_sensitive=args.only_sensitive
+        Path(args.suite), arguments, params, only_sensitive=args.only_sensitive, declarations=args.declare
     )

@@ -1,60 +1,160 @@
-"""Reads what record.sh kept of a test's tool runs, and tells two runs apart."""
+"""Reads what record.sh kept of a test's tool runs, and pairs those of two runs."""
 
 from __future__ import annotations
 
+import collections
+import dataclasses
 import difflib
 import hashlib
 import itertools
 import os
-import re
 import shlex
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
-#: For each command line, the outputs of its runs. Pipelines start in any order.
-Recording = dict[str, list[bytes]]
-
-#: What says where or how a tool ran, but nothing about its result.
-_NOISE = re.compile(
-    rb"(?<=\[thread )[^\]\n]*(?=\])|"
-    rb"(?<![^\s'\"])[^\s'\"]*/(?=[\w-]+-(opt|translate|runner)\b)|"
-    rb"^(qemu|warning: failed to compute relocation): .*\n|"
-    rb"(?<=PLEASE submit a bug report)(?s:.*)",
-    re.MULTILINE,
-)
+from ..comparison import STATUS, Agreement, Cleaner, Streams, files, judge_streams
 
 _SHOWN_LINES = 12
 _SHOWN_COLUMNS = 160
 
 
-def read(folder: Path, own_paths: list[str], run_folder: Path) -> Recording:
-    """Leaves out the paths that differ from one platform, or run, to the next."""
-    temporary = re.compile(re.escape(os.fsencode(run_folder)) + rb"/(links/)?[^/\s\0]+")
+@dataclasses.dataclass(frozen=True)
+class ToolRun:
+    """One run of a tool, less the paths that differ from one run to the next."""
 
-    def normalize(data: bytes) -> bytes:
-        for path in own_paths:
-            data = data.replace(os.fsencode(path), b"<platform>")
-        return temporary.sub(b"<temporary>", data)
+    #: The tool's name, and its arguments.
+    words: tuple[str, ...]
+    streams: Streams
+    files: files.Files
+    #: The path, without a suffix, of what the recorder wrote.
+    record: Path
 
-    recording: Recording = {}
-    for file in folder.glob("*.command"):
-        words = os.fsdecode(normalize(file.read_bytes())).split("\0")[:-1]
-        output = file.with_suffix(".output").read_bytes()
-        if not output.startswith(b"ML\xefR"):
-            output = _NOISE.sub(b"", normalize(output))
-        recording.setdefault(shlex.join(words), []).append(output)
-    return {command: sorted(outputs) for command, outputs in recording.items()}
+    @property
+    def command(self) -> str:
+        return shlex.join(self.words)
+
+    def seen_as(self, model: ToolRun) -> Streams:
+        """All that the run left, under the names that `model` has for its files."""
+        streams = {**self.streams, **files.named_like(self.files, model.files)}
+        for own, other in zip(map(_value, self.words), map(_value, model.words)):
+            if own and own != other:
+                old, new = os.fsencode(own), os.fsencode(other)
+                streams = {k: v.replace(old, new) for k, v in streams.items()}
+        return streams
+
+
+#: In the order in which they started.
+Recording = list[ToolRun]
+
+
+def _value(word: str) -> str:
+    return word.partition("=")[2] if word.startswith("-") else word
+
+
+def _read_part(record: Path, suffix: str) -> bytes:
+    file = record.with_suffix(suffix)
+    return file.read_bytes() if file.exists() else b""
+
+
+def read_list(record: Path, suffix: str) -> list[str]:
+    return os.fsdecode(_read_part(record, suffix)).split("\0")[:-1]
+
+
+def _read_run(record: Path, cleaner: Cleaner) -> ToolRun:
+    launcher, _, *arguments = read_list(record, ".command")
+    status = _read_part(record, ".status").strip() or b"none"
+    # Processors raise different signals for one fault.
+    crashed = status.isdigit() and 128 < int(status) < 160
+    streams = {STATUS: b"a crash" if crashed else status}
+    for name in ("stdout", "stderr"):
+        streams[name] = cleaner.output(_read_part(record, f".{name}"), crashed=crashed)
+    written = [
+        (path, _read_part(record, f".file{number}"))
+        for number, path in enumerate(read_list(record, ".files"), 1)
+    ]
+    words = (launcher.removeprefix("bin/"), *map(cleaner.text, arguments))
+    return ToolRun(words, streams, files.clean(written, cleaner), record)
+
+
+def read(folder: Path, cleaner: Cleaner) -> Recording:
+    records = [file.with_suffix("") for file in folder.glob("*.command")]
+    records.sort(key=lambda record: int(record.name))
+    return [_read_run(record, cleaner) for record in records]
 
 
 def digest(recording: Recording) -> dict[str, str]:
-    return {
-        command: " ".join(hashlib.sha256(output).hexdigest() for output in outputs)
-        for command, outputs in recording.items()
-    }
+    digests = collections.defaultdict(list)
+    for run in recording:
+        content = repr([*run.streams.values(), *(data for _, data in run.files)])
+        digests[run.command].append(hashlib.sha256(content.encode()).hexdigest())
+    return {command: " ".join(sorted(each)) for command, each in digests.items()}
 
 
-def differing_commands(first: Recording, second: Recording) -> list[str]:
-    """Commands that only one run reached tell no more than its verdict does."""
-    return sorted(c for c in first.keys() & second.keys() if first[c] != second[c])
+def _without_paths(run: ToolRun) -> Hashable:
+    """Alike for commands that differ only in the names of temporary files."""
+    options = (w.partition("=")[0] if "/" in w else w for w in run.words[1:])
+    return run.words[0], tuple(word * word.startswith("-") for word in options)
+
+
+def _pair(first: Recording, second: Recording) -> dict[int, int]:
+    """For each run of `first`, the run of `second` that does the same job."""
+    keys: list[Callable[[ToolRun], Hashable]] = [
+        lambda run: (run.words, *run.streams.values(), *run.files),
+        lambda run: run.words,
+        _without_paths,
+    ]
+    pairs: dict[int, int] = {}
+    for key in keys:
+        waiting = collections.defaultdict(list)
+        for index in sorted(set(range(len(second))) - set(pairs.values())):
+            waiting[key(second[index])].append(index)
+        for index, run in enumerate(first):
+            if index not in pairs and (candidates := waiting[key(run)]):
+                pairs[index] = candidates.pop(0)
+    return dict(sorted(pairs.items()))
+
+
+@dataclasses.dataclass(frozen=True)
+class Difference:
+    agreement: Agreement
+    stream: str
+    reference: ToolRun
+    ours: bytes | None
+    theirs: bytes | None
+
+
+class Comparison:
+    """A test's tool runs on the platform, against those on the reference."""
+
+    def __init__(self, ours: Recording, theirs: Recording) -> None:
+        self._ours, self._theirs = ours, theirs
+        self._pairs = _pair(theirs, ours)
+        self._samples = [[run.seen_as(run)] for run in theirs]
+
+    def add_repeat(self, again: Recording) -> None:
+        for index, other in _pair(self._theirs, again).items():
+            self._samples[index].append(again[other].seen_as(self._theirs[index]))
+
+    @property
+    def unpaired(self) -> list[ToolRun]:
+        """The commands that only one of the two platforms ran."""
+        paired = set(self._pairs.values())
+        return [run for i, run in enumerate(self._ours) if i not in paired] + [
+            run for i, run in enumerate(self._theirs) if i not in self._pairs
+        ]
+
+    def differences(self, agreement: Agreement) -> list[Difference]:
+        """In the order of the commands."""
+        found = []
+        for index, other in self._pairs.items():
+            model, samples = self._theirs[index], self._samples[index]
+            ours = self._ours[other].seen_as(model)
+            found += [
+                Difference(each, name, model, ours.get(name), samples[0].get(name))
+                for name, each in judge_streams(ours, samples).items()
+                if each is agreement
+            ]
+        return found
 
 
 def _show(ours: bytes, theirs: bytes, names: tuple[str, str]) -> str:
@@ -77,12 +177,11 @@ def _show(ours: bytes, theirs: bytes, names: tuple[str, str]) -> str:
     return text
 
 
-def describe(
-    command: str, ours: Recording, theirs: Recording, names: tuple[str, str]
-) -> str:
+def describe(difference: Difference, names: tuple[str, str]) -> str:
     """`names` are those of the reference platform and of the one under test."""
-    pairs = itertools.zip_longest(ours[command], theirs[command], fillvalue=b"")
-    first = next(
-        (a, b) for a, b in pairs if a != b or len(ours[command]) != len(theirs[command])
-    )
-    return f"The output differs:\n  {command}\n{_show(*first, names)}"
+    ours, theirs = difference.ours, difference.theirs
+    text = f"A command differs in {difference.stream}:\n"
+    text += f"  {difference.reference.command}\n"
+    if ours is None or theirs is None:
+        return f"{text}  only {names[theirs is None]} writes it\n"
+    return text + _show(ours, theirs, names)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,8 +16,10 @@ import lit.util
 
 from .. import locations, platforms
 from ..errors import UserError, report
+from ..platforms import Platform
 from ..runfiles import Runfiles
-from . import defaults, features, scratch
+from . import config_view, defaults, features, known, lit_hooks, scratch
+from .cache import Cache
 from .format import EndianFormat, PlatformPaths
 from .launcher_folder import LauncherFolder
 from .session import Settings, open_launcher_folders
@@ -50,13 +54,75 @@ def _choose_settings(
             reference=params.get("endian_reference"),
             digests=lit.util.pythonize_bool(params.get("endian_digests", False)),
             tool_dirs=tuple(map(Path, tool_dirs)),
+            host_tools=tuple(params.get("endian_host_tools", "").splitlines()),
+            legalize_bitcast=lit.util.pythonize_bool(
+                params.get("endian_legalize_bitcast", False)
+            ),
         )
     settings: Settings = config.endian_settings
     return settings
 
 
 def _paths(folder: LauncherFolder) -> PlatformPaths:
-    return PlatformPaths(folder.platform, folder.root, folder.libraries)
+    return PlatformPaths(folder.platform, folder.root, folder.libraries, folder.watch)
+
+
+def _view(config: Any, lit_config: Any) -> contextlib.AbstractContextManager[None]:
+    if "endian_settings" not in vars(config):
+        return contextlib.nullcontext()
+    under_test, reference = open_launcher_folders(config.endian_settings)
+    is_for_reference = "endian_for_reference" in vars(lit_config)
+    shown = reference if reference and is_for_reference else under_test
+    return config_view.enter(config, under_test.bin, shown.platform.byte_order)
+
+
+def _name_of(platform: Platform) -> str:
+    """The shortest way to name a platform on a command line."""
+    with contextlib.suppress(UserError):
+        if platforms.load(platform.name, may_set_up=False).file == platform.file:
+            return platform.name
+    return str(platform.file)
+
+
+@functools.cache
+def _diff_command(settings: Settings, *params: tuple[str, str]) -> tuple[str, ...]:
+    """The command that explains a test, when it is given one of this run's."""
+    own, found = locations.SOURCE_ROOT / "utils/mlir-endian", shutil.which("mlir-endian")
+    words = ["mlir-endian" if found and own.samefile(found) else str(own), "diff"]
+    folders = filter(None, open_launcher_folders(settings))
+    for option, folder in zip(("--platform", "--reference"), folders):
+        words.append(f"{option}={_name_of(folder.platform)}")
+    words += ["--stock"] * settings.stock
+    words += ["--legalize-bitcast"] * settings.legalize_bitcast
+    words += [f"--host-tool={name}" for name in settings.host_tools]
+    for name, value in params:
+        if name.startswith(defaults.PARAM_PREFIX):
+            words.append(f"--set={name.removeprefix(defaults.PARAM_PREFIX)}={value}")
+        elif not name.startswith("endian_"):
+            words.append(f"--param={name}={value}")
+    return tuple(words)
+
+
+def _wrap_format(config: Any, lit_config: Any, settings: Settings) -> EndianFormat:
+    under_test, reference = open_launcher_folders(settings)
+    params = {k: v for k, v in lit_config.params.items() if isinstance(v, str)}
+    listed, cache, keep = (
+        Path(params[name]).absolute() if params.get(name) else None
+        for name in ("endian_known", "endian_cache", "endian_keep")
+    )
+    if cache:
+        cache.mkdir(parents=True, exist_ok=True)
+    return EndianFormat(
+        config.test_format,
+        _paths(under_test),
+        _paths(reference) if reference else None,
+        settings.stock,
+        settings.digests,
+        known_differences=known.read(listed) if listed else (),
+        cache=cache and Cache(cache),
+        diff_command=_diff_command(settings, *params.items()),
+        keep=keep,
+    )
 
 
 def configure(
@@ -72,6 +138,8 @@ def configure(
     Call it last, once the config has its test format and substitutions.
     """
     with _fatal_errors():
+        lit_hooks.fail_unexpected_passes()
+        lit_hooks.around_configs(_view)
         settings = _choose_settings(config, lit_config, platform, stock, tool_dirs)
         under_test, reference = open_launcher_folders(settings)
         folders = [under_test, reference] if reference else [under_test]
@@ -95,13 +163,8 @@ def configure(
         config.available_features, under_test.platform
     )
     if isinstance(config.test_format, lit.formats.ShTest):
-        config.test_format = EndianFormat(
-            config.test_format,
-            _paths(under_test),
-            _paths(reference) if reference else None,
-            settings.stock,
-            settings.digests,
-        )
+        with _fatal_errors():
+            config.test_format = _wrap_format(config, lit_config, settings)
 
 
 def _look_up_runfiles(
@@ -148,6 +211,8 @@ def load_suite(
     if under_test.servers and not under_test.servers.client:
         lit_config.note("running cold: warm emulation needs the native build too")
 
+    lit_hooks.around_configs(_view)
+    defaults.supply(config, lit_config)
     if ".site." in main.name:
         config.test_source_root = config.test_exec_root = None
         lit_config.load_config(config, str(main))

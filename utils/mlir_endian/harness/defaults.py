@@ -9,8 +9,36 @@ from typing import Any
 import lit.llvm
 from lit.TestingConfig import TestingConfig
 
-from . import features, scratch
+from . import config_view, features, scratch
 from .launcher_folder import LauncherFolder
+
+#: Starts the name of each of lit's parameters that holds a config's variable.
+PARAM_PREFIX = "endian_set_"
+
+#: The variables that configs have read, and that nothing supplied.
+_left_empty: set[str] = set()
+
+
+class Value(str):
+    """A variable's text, which is false where CMake takes it to be."""
+
+    def __bool__(self) -> bool:
+        return self.upper() not in ("", "0", "OFF", "NO", "N", "FALSE", "IGNORE")
+
+
+def supply(config: Any, lit_config: Any) -> None:
+    for name, value in lit_config.params.items():
+        if name.startswith(PARAM_PREFIX):
+            setattr(config, name.removeprefix(PARAM_PREFIX), Value(value))
+
+
+def list_empty_variables() -> None:
+    if _left_empty:
+        print(
+            "mlir-endian: note: these variables of the config were left empty, and "
+            f"--set NAME=VALUE supplies them: {', '.join(sorted(_left_empty))}",
+            file=sys.stderr,
+        )
 
 
 class UnbuiltConfig(TestingConfig):  # type: ignore[misc]
@@ -26,6 +54,8 @@ class UnbuiltConfig(TestingConfig):  # type: ignore[misc]
         for suffix, value in self.endian_defaults.items():
             if name.endswith(suffix):
                 return value
+        if not config_view.is_library(sys._getframe(1)):
+            _left_empty.add(name)
         return ""
 
 
@@ -38,7 +68,7 @@ def apply(
     config.endian_defaults = {
         **dict.fromkeys(("tools_dir", "bin_dir"), str(launchers.bin)),
         **dict.fromkeys(("obj_root", "binary_dir"), str(launchers.root)),
-        **dict.fromkeys(("lib_dir", "libs_dir"), libraries),
+        **dict.fromkeys(("lib_dir", "libs_dir", "library_dir"), libraries),
         **dict.fromkeys(("src_root", "source_dir"), sources),
         "_triple": platform.triple,
         "shlib_ext": ".dll" if sys.platform == "win32" else ".so",

@@ -1,46 +1,35 @@
-"""Wraps a suite's test format: repaired tests, comparisons and awkward paths."""
+"""Wraps a suite's test format, and gives each test its verdict."""
 
 from __future__ import annotations
 
 import copy
 import dataclasses
-import re
-import shutil
-import sys
-import tempfile
+import functools
+import shlex
 from pathlib import Path
 from typing import Any
 
 import lit.Test
-import lit.TestRunner
 
-from ..platforms import Platform
-from . import compare, features, scratch
-from .warm import DEATH_SUFFIX
-
-REPAIRED = lit.Test.ResultCode("REPAIRED", "Repaired", False)
-UNSTABLE = lit.Test.ResultCode("UNSTABLE", "Unstable on the Reference", False)
-DIVERGED = lit.Test.ResultCode("DIVERGED", "Diverged", True)
-
-#: How often the reference must repeat itself before a difference counts.
-_REFERENCE_REPEATS = 8
-
-
-@dataclasses.dataclass(frozen=True)
-class PlatformPaths:
-    """A platform and its folders in RUN lines. lit copies and pickles these."""
-
-    platform: Platform
-    root: Path
-    libraries: Path | None
-
-    @property
-    def own_paths(self) -> list[str]:
-        return [str(path) for path in (self.root, self.libraries) if path]
-
+from .. import watch
+from ..comparison import REFERENCE_REPEATS, Agreement
+from . import compare, intruders, known, replay
+from .cache import Cache
+from .trial import PlatformPaths, Runner, Trial, as_little_endian
+from .verdicts import DIVERGED, HOST_ONLY, KNOWN, REPAIRED, UNSTABLE, facts_of
 
 #: The name under which it was released.
 Side = PlatformPaths
+
+_RAN = (lit.Test.PASS, lit.Test.FLAKYPASS, lit.Test.FAIL, lit.Test.TIMEOUT)
+
+
+def _restate(result: Any, code: Any, preface: str = "") -> None:
+    result.code, result.output = code, preface + result.output
+
+
+def _as_errors(messages: list[str]) -> str:
+    return "".join(f"mlir-endian: error: {message}\n" for message in messages)
 
 
 @dataclasses.dataclass
@@ -50,6 +39,12 @@ class EndianFormat:
     reference: PlatformPaths | None
     stock: bool
     digests: bool
+    known_differences: tuple[known.Entry, ...] = ()
+    cache: Cache | None = None
+    #: The words before a test's path in the command that explains its difference.
+    diff_command: tuple[str, ...] = ("mlir-endian", "diff")
+    #: Where that command wants the first tool run that differs.
+    keep: Path | None = None
 
     def getTestsInDirectory(self, *args: Any) -> Any:
         return self.inner.getTestsInDirectory(*args)
@@ -58,163 +53,168 @@ class EndianFormat:
         return self.inner.getTestsForPath(*args)
 
     def execute(self, test: Any, lit_config: Any) -> Any:
-        trial, result, recording = self._run_despite_server(test, lit_config)
-        result = self._judge(test, trial, result)
-        if self.reference and recording:
-            passed = result.code in (lit.Test.PASS, lit.Test.FLAKYPASS, REPAIRED)
-            result = self._compare(test, lit_config, result, passed, recording)
+        if lit_config.noExecute:
+            return self.inner.execute(test, lit_config)
+        sides = [side for side in (self.under_test, self.reference) if side]
+        entry = self.cache and self.cache.entry(test, lit_config, self.inner, sides)
+        if entry and (result := entry.load()):
+            return result
+        judgement = _Judgement(self, test, lit_config)
+        result = judgement.give()
         if self.digests:
-            digests = lit.Test.JSONMetricValue(compare.digest(recording))
-            result.addMetric("outputs", digests)
+            digests = compare.digest(judgement.ours.recording)
+            result.addMetric("outputs", lit.Test.JSONMetricValue(digests))
+        elif entry:
+            entry.store(test, result, judgement.trials)
         return result
 
-    def _run_despite_server(self, test: Any, lit_config: Any) -> Any:
-        """A test whose warm server died under it runs again, cold."""
-        while True:
-            deaths = set(self.under_test.root.glob(f"*{DEATH_SUFFIX}"))
-            outcome = self._run(test, lit_config, self.under_test)
-            new_deaths = set(self.under_test.root.glob(f"*{DEATH_SUFFIX}")) - deaths
-            if not new_deaths:
-                return outcome
-            for death in new_deaths:
-                try:
-                    death.with_suffix(".said").touch(exist_ok=False)
-                except FileExistsError:
-                    continue
-                print("mlir-endian: a warm server died; going on cold", file=sys.stderr)
 
-    def _run(self, test: Any, lit_config: Any, paths: PlatformPaths) -> Any:
-        """Runs a copy of `test`, leaving out its marks that are for byte order."""
-        trial = copy.copy(test)
-        trial.xfails, trial.requires, trial.unsupported = list(test.xfails), [], []
-        trial.config = config = self._retarget(test.config, paths)
-        links = self._use_plain_paths(trial)
-        if paths.platform.byte_order == "big":
-            as_little = _copy_as_little_endian(trial, paths.platform)
-            # The copies share their lists of marks, which lit fills when it runs.
-            for name in ("getMissingRequiredFeatures", "getUnsupportedFeatures"):
-                setattr(
-                    trial, name, _common(getattr(trial, name), getattr(as_little, name))
-                )
+class _Judgement:
+    """The runs of one test, and what follows from them."""
 
-        records = self.reference or self.digests
-        folder = Path(tempfile.mkdtemp(dir=paths.root)) if records else None
-        if folder:
-            config.environment["MLIR_ENDIAN_RECORD"] = str(folder)
-        result = self.inner.execute(trial, lit_config)
-        if isinstance(result, tuple):
-            result = lit.Test.Result(*result)
-        for link, path in links.items():
-            result.output = result.output.replace(link, path)
-        recording: compare.Recording = {}
-        if folder:
-            recording = compare.read(folder, paths.own_paths, paths.root.parent)
-            shutil.rmtree(folder)
-        return trial, result, recording
-
-    def _retarget(self, original: Any, paths: PlatformPaths) -> Any:
-        config = copy.copy(original)
-        config.environment = dict(config.environment)
-        config.substitutions = list(config.substitutions)
-        if paths == self.under_test:
-            return config
-
-        def move(text: Any) -> Any:
-            for old, new in zip(self.under_test.own_paths, paths.own_paths):
-                text = text.replace(old, new) if isinstance(text, str) else text
-            return text
-
-        config.environment = {k: move(v) for k, v in config.environment.items()}
-        config.substitutions = [(k, move(v)) for k, v in config.substitutions]
-        config.available_features = features.for_platform(
-            config.available_features, paths.platform
+    def __init__(self, options: EndianFormat, test: Any, lit_config: Any) -> None:
+        self._options, self._test, self._lit_config = options, test, lit_config
+        self._unmarked = copy.copy(test)
+        kinds = watch.PROGRAM + watch.LIBRARY + watch.STARTED
+        isolates = bool(options.reference or options.digests or options.cache)
+        kinds += watch.WRITTEN * isolates
+        kinds += (watch.READ + watch.PROBED + watch.CHANGED) * bool(options.cache)
+        self._runner = Runner(
+            options.inner, options.under_test, kinds, isolates, bool(options.keep)
         )
-        return config
+        self.trials: list[Trial] = []
+        self.ours = self._run(self._unmarked, options.under_test)
+        self._result = self.ours.result
+        self._facts = facts_of(self._result)
 
-    def _use_plain_paths(self, test: Any) -> dict[str, str]:
-        """lit pastes paths in unquoted, so one with a space gets a link instead."""
-        source = Path(test.getSourcePath())
-        temp = Path(lit.TestRunner.getTempPaths(test)[1] + ".tmp")
-        if scratch.is_plain(source) and scratch.is_plain(temp):
-            return {}
-        run_folder = self.under_test.root.parent
-        source_dir = scratch.plain_path(source.parent, run_folder)
-        temp_dir = scratch.plain_path(temp.parent, run_folder)
-        paths = {
-            "s": scratch.plain_path(source_dir / source.name, run_folder),
-            "S": source_dir,
-            "p": source_dir,
-            "t": temp_dir / scratch.plain_name(temp.name),
-            "T": temp_dir,
-        }
-        test.config.substitutions += [
-            (rf"%/?{k}|%\{{/?{k}:real\}}", str(v)) for k, v in paths.items()
-        ]
-        return {
-            str(paths["s"]): str(source),
-            str(source_dir): str(source.parent),
-            str(temp_dir): str(temp.parent),
-        }
+    def _run(self, test: Any, paths: PlatformPaths) -> Trial:
+        trial = self._runner.run(test, self._lit_config, paths)
+        self.trials.append(trial)
+        return trial
 
-    def _judge(self, test: Any, trial: Any, result: Any) -> Any:
-        """Gives `test` the marks that lit is to see, and names a repair."""
-        test.xfails, test.requires = trial.xfails, trial.requires
-        test.unsupported = trial.unsupported
-        ran = result.code is not lit.Test.UNSUPPORTED
-        if not ran or self.under_test.platform.byte_order != "big":
+    def give(self) -> Any:
+        test, ours, result = self._test, self.ours, self._result
+        # lit turns a pass or a failure into XPASS or XFAIL, by the marks on `test`.
+        test.xfails, test.requires = ours.test.xfails, ours.test.requires
+        test.unsupported = ours.test.unsupported
+        if result.code not in _RAN:
             return result
-        as_little = _copy_as_little_endian(test, self.under_test.platform)
-        excused = test.getMissingRequiredFeatures() or test.getUnsupportedFeatures()
-        if result.code is lit.Test.PASS and not as_little.isExpectedToFail():
-            if (excused or test.isExpectedToFail()) and not self.stock:
-                result.code = REPAIRED
-        elif excused:
-            result.code = lit.Test.UNSUPPORTED
+        self._facts.ran_tools = intruders.ran_tools(ours)
+        complaints = intruders.complaints(ours)
+        if complaints and ours.passed:
+            result.code = lit.Test.FAIL
+        complaints += intruders.lacks(ours)
+        _restate(result, result.code, _as_errors(complaints))
+
+        platform = self._options.under_test.platform
+        is_big = platform.byte_order == "big"
+        is_skipped = test.getMissingRequiredFeatures() or test.getUnsupportedFeatures()
+        is_expected_to_fail = test.isExpectedToFail()
+        may_be_repaired = is_big and not self._options.stock
+        if may_be_repaired and is_expected_to_fail:
+            may_be_repaired = not as_little_endian(test, platform).isExpectedToFail()
+        if not ours.passed and (is_skipped or is_expected_to_fail):
+            result.code = lit.Test.UNSUPPORTED if is_skipped else result.code
+        elif is_expected_to_fail and not may_be_repaired:
+            pass
+        elif ours.passed and not self._facts.ran_tools:
+            result.code = HOST_ONLY
+            self._facts.reason = f"it ran no tool of '{platform.name}'"
+        else:
+            is_marked = is_skipped or is_expected_to_fail
+            result.code = REPAIRED if is_marked and may_be_repaired else result.code
+            if self._options.reference:
+                self._compare(self._options.reference, bool(complaints))
+            if is_marked and result.code.isFailure:
+                # The mark still holds, and means what it does without --compare.
+                result.code = lit.Test.UNSUPPORTED if is_skipped else lit.Test.FAIL
         return result
 
-    def _compare(
-        self, test: Any, lit_config: Any, result: Any, passed: bool, ours: Any
-    ) -> Any:
-        assert self.reference
-        fresh = lit.Test.Test(test.suite, test.path_in_suite, test.config)
-        _, verdict, theirs = self._run(fresh, lit_config, self.reference)
-        if verdict.code is lit.Test.UNSUPPORTED:
-            return result
-        if lack := re.search(
-            "mlir-endian: error: (.* has no tool '.*?')", verdict.output
-        ):
+    def _compare(self, reference: PlatformPaths, is_broken: bool) -> None:
+        ours, result = self.ours, self._result
+        names = (reference.platform.name, ours.paths.platform.name)
+        test = copy.copy(self._unmarked)
+        if "endian_asks_byte_order" in vars(test.config):
+            test.config = getattr(test, "endian_reference_config", None)
+        if test.config is None:
+            self._leave_uncompared(f"its config is not meant for '{names[0]}'")
+            return
+        run_reference = functools.partial(self._run, test, reference)
+        theirs = run_reference()
+        if theirs.result.code not in _RAN:
+            self._leave_uncompared(f"it does not run on '{names[0]}'")
+            return
+        if not theirs.passed and theirs.test.isExpectedToFail():
+            self._leave_uncompared(f"it is expected to fail on '{names[0]}'")
+            return
+        wants = intruders.complaints(theirs)
+        wants += intruders.lacks(theirs)
+        if wants and ours.passed:
             hint = "name a platform that has it with --reference"
-            return lit.Test.Result(lit.Test.UNRESOLVED, f"{lack[1]}; {hint}\n")
-        names = (self.reference.platform.name, self.under_test.platform.name)
-        differing = compare.differing_commands(ours, theirs)
-        same_verdict = passed == (not verdict.code.isFailure)
-        if same_verdict and not differing:
-            return result
+            result.code, result.output = lit.Test.UNRESOLVED, f"{wants[0]}; {hint}\n"
+            return
+        there = "passes on {}" if theirs.passed and not wants else "fails on {} too"
+        there = f"The test {there.format(names[0])}.\n"
+        if is_broken or wants or not (ours.passed or self._facts.ran_tools):
+            _restate(result, result.code, there)
+            return
 
-        for _ in range(_REFERENCE_REPEATS if same_verdict else 0):
-            again = self._run(fresh, lit_config, self.reference)[2]
-            unstable = compare.differing_commands(theirs, again)
-            differing = [command for command in differing if command not in unstable]
-            if not differing:
-                return lit.Test.Result(UNSTABLE, result.output) if passed else result
+        self._facts.compared = True
+        comparison = compare.Comparison(ours.recording, theirs.recording)
+        is_alike = ours.passed == theirs.passed
+        timed_out = lit.Test.TIMEOUT in (result.code, theirs.result.code)
+        differences = [] if timed_out else comparison.differences(Agreement.DIFFERENT)
+        for _ in range(REFERENCE_REPEATS):
+            if not differences:
+                break
+            comparison.add_repeat(run_reference().recording)
+            differences = comparison.differences(Agreement.DIFFERENT)
 
-        report = "".join(compare.describe(c, ours, theirs, names) for c in differing)
-        if not same_verdict:
-            report += (
-                f"The test passes on {names[passed]}, but not on {names[not passed]}:\n"
-            )
-            report += verdict.output if passed else result.output
-        return lit.Test.Result(DIVERGED, report + "'mlir-endian diff' tells why.\n")
+        entry = known.find(self._options.known_differences, self._test)
+        if result.code is lit.Test.TIMEOUT and not (entry and theirs.passed):
+            _restate(result, result.code, there)
+        elif differences or not is_alike:
+            report = "".join(compare.describe(each, names) for each in differences)
+            if not is_alike:
+                passes, fails = names[ours.passed], names[theirs.passed]
+                report += f"The test passes on {passes}, but not on {fails}:\n"
+                report += theirs.result.output if ours.passed else result.output
+            elif not ours.passed:
+                report += "The test fails on both.\n"
+            self._diverge(report, entry)
+            if differences and self._options.keep:
+                run = differences[0].reference
+                replay.save(self._options.keep, run, theirs, self._options.under_test)
+        elif not ours.passed:
+            _restate(result, result.code, there)
+        else:
+            self._note_gaps(comparison, theirs)
 
+    def _leave_uncompared(self, reason: str) -> None:
+        self._facts.reason = f"not compared: {reason}"
+        _restate(self._result, self._result.code, f"Not compared: {reason}.\n")
 
-def _common(first: Any, second: Any) -> Any:
-    return lambda: [mark for mark in first() if mark in second()]
+    def _diverge(self, report: str, entry: known.Entry | None) -> None:
+        test, run_folder = self._test, self._options.under_test.root.parent
+        is_built = run_folder not in Path(test.getExecPath()).parents
+        path = test.getExecPath() if is_built else test.getSourcePath()
+        command = shlex.join([*self._options.diff_command, path])
+        self._result.output = f"{report}To see why:\n  {command}\n"
+        self._facts.advice = command
+        self._result.code = DIVERGED
+        if entry:
+            self._facts.reason = entry.reason
+            _restate(self._result, KNOWN, f"Known ({entry.place}): {entry.reason}\n")
 
-
-def _copy_as_little_endian(test: Any, platform: Platform) -> Any:
-    as_little = copy.copy(test)
-    as_little.config = copy.copy(test.config)
-    as_little.config.available_features = features.as_if_little_endian(
-        test.config.available_features, platform
-    )
-    return as_little
+    def _note_gaps(self, comparison: compare.Comparison, theirs: Trial) -> None:
+        """A pass stands only if all that the tools did could be compared."""
+        gaps = [
+            f"{each.stream} varies on the reference itself: {each.reference.command}"
+            for each in comparison.differences(Agreement.UNSTABLE)
+        ]
+        gaps += [f"only one platform ran: {run.command}" for run in comparison.unpaired]
+        if not all(map(intruders.is_recorded, (self.ours, theirs))):
+            gaps.append("it started a tool past its launcher, where no output is seen")
+        if gaps:
+            self._facts.reason = "; ".join(gaps)
+            _restate(self._result, UNSTABLE, "".join(f"{gap}\n" for gap in gaps))

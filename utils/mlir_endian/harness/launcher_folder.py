@@ -3,22 +3,35 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
+import json
 import os
 import shlex
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from .. import elf, locations, programs, tools
+from .. import locations, programs, tools, watch
 from ..errors import UserError
 from ..platforms import Platform
 from . import launchers, scratch
 from .warm import WarmServers
 
-#: These only check or cut up text, so they run on this machine, unemulated.
-_HOST_TOOLS = ("FileCheck", "count", "not", "split-file")
-_HOST_SUFFIXES = ("-tblgen", "-ods-yaml-gen", "-pdll", "-pdll-lsp-server", "-to-irdl")
+#: These check, cut up or generate text, so they run on this machine, unemulated.
+HOST_TOOLS = (
+    "FileCheck",
+    "count",
+    "not",
+    "split-file",
+    "*-tblgen",
+    "*-ods-yaml-gen",
+    "*-pdll",
+    "*-pdll-lsp-server",
+    "*-to-irdl",
+)
+
+#: In a launcher folder: for each launcher, its tool and the files that it runs.
+INDEX = "index.jsonl"
 
 _COMMAND = locations.SOURCE_ROOT / "utils" / "mlir-endian"
 _RECORDER = Path(__file__).with_name("record.sh")
@@ -33,11 +46,6 @@ def _list_programs(folders: list[Path]) -> dict[str, Path]:
                 found.setdefault(file.name.removesuffix(".exe"), file)
     found.pop("mlir-endian", None)
     return found
-
-
-def _is_script(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(2) == b"#!"
 
 
 class LauncherFolder:
@@ -57,19 +65,23 @@ class LauncherFolder:
         self.libraries = platform.library_dir and scratch.plain_path(
             platform.library_dir
         )
-        #: The tools that belong to the platform, as opposed to this machine.
+        #: The tools that belong to the platform, and None for those that it lacks.
         self.files: dict[str, Path | None] = {}
         self.stock = stock
         self.servers = WarmServers(platform, self.root) if warm else None
+        self.watch = watch.Watch.set_up(platform, self.root)
         self._record = record
 
         for name, file in _list_programs(list(platform.host_tool_dirs)).items():
-            if name in _HOST_TOOLS or name.endswith(_HOST_SUFFIXES):
-                launchers.write(self.bin, name, [str(file)])
+            if self._is_for_host(file):
+                self._write(self.bin / name, [str(file)], file)
         for name, file in _list_programs(tools.tool_dirs(platform)).items():
-            is_for_host = name in _HOST_TOOLS or name.endswith(_HOST_SUFFIXES)
-            if not self._has(name) and not (is_for_host and platform.emulator):
+            if self._has(name):
+                continue
+            if not self._is_for_host(file):
                 self._add(name, file)
+            elif not platform.emulator or not self._is_own(file):
+                self._write(self.bin / name, [str(file)], file)
         if not self._has("FileCheck") and not shutil.which("FileCheck"):
             raise UserError(
                 f"cannot find FileCheck; set host_tool_dirs in {platform.file}"
@@ -78,22 +90,19 @@ class LauncherFolder:
     def adopt(self, file: Path) -> Path | None:
         """The launcher that stands in for a tool of the suite's own build."""
         name = file.name.removesuffix(".exe")
-        if not self._has(name):
-            machine = elf.machine(file)
-            is_foreign = machine is not None and machine != self._machine()
-            has_mlir = programs.examine(self.platform, file).contains_mlir
-            if is_foreign and (tools.handles_ir(name) or has_mlir):
-                # Running it as it is would test the wrong platform.
-                self._add(name, None)
-            elif not is_foreign and (
-                (machine and self.platform.emulator)
-                or tools.handles_ir(name)
-                or has_mlir
-            ):
+        is_open = not self._has(name) or self.files.get(name, file) is None
+        if is_open and self._is_for_host(file) and not self._is_own(file):
+            return None
+        if is_open and self._is_own(file):
+            if self.platform.emulator or self._has_mlir(file):
                 self._add(name, file)
-            else:
-                return None
-        return launchers.file(self.bin, name)
+        elif not self._has(name) and programs.machine(file):
+            # Running it as it is would test the wrong platform, or not work.
+            if self._has_mlir(file) or programs.machine(file) != programs.HERE:
+                self._refuse(name, file)
+        elif not self._has(name) and tools.is_wrapper(self.platform, file):
+            self._add(name, file)
+        return launchers.file(self.bin, name) if self._has(name) else None
 
     def adopt_folder(self, folder: Path) -> None:
         """Makes `bin` stand in for a whole folder of the suite's own build."""
@@ -106,34 +115,72 @@ class LauncherFolder:
     def _has(self, name: str) -> bool:
         return launchers.file(self.bin, name).exists()
 
-    def _machine(self) -> bytes | None:
-        plugin = self.platform.endian_prefix and self.platform.plugin
-        if plugin and plugin.is_file():
-            return elf.machine(plugin)
-        return elf.machine(tools.find(self.platform, "mlir-opt"))
+    def _has_mlir(self, file: Path) -> bool:
+        return programs.examine(self.platform, file).contains_mlir
 
-    def _add(self, name: str, file: Path | None) -> None:
+    def _is_for_host(self, file: Path) -> bool:
+        patterns = (*HOST_TOOLS, *self.platform.host_tools)
+        return programs.is_named(Path(str(file).removesuffix(".exe")), patterns)
+
+    def _is_own(self, file: Path) -> bool:
+        processor = programs.machine(file)
+        return bool(processor) and processor == programs.machine_of(self.platform)
+
+    def _write(
+        self,
+        launcher: Path,
+        argv: Sequence[str],
+        tool: Path | None,
+        preamble: Sequence[str] = (),
+    ) -> None:
+        key = launcher.relative_to(self.root).as_posix()
+        with (self.root / INDEX).open("a", encoding="ascii") as index:
+            print(json.dumps([key, tool and str(tool), list(argv)]), file=index)
+        if preamble and self._record and tool:
+            argv = ["/bin/sh", str(_RECORDER), key, shlex.join(argv)]
+        launchers.write(launcher.parent, launcher.name, argv, preamble)
+
+    def _write_failing(self, launcher: Path, message: str) -> None:
+        """Only the tests that use this tool are to fail."""
+        note = launchers.noting(launchers.REFUSED, message)
+        self._write(launcher, launchers.failing(message), None, note)
+
+    def _refuse(self, name: str, file: Path) -> None:
+        self.files[name] = None
+        message = (
+            f"platform '{self.platform.name}' has no tool '{name}': "
+            f"{tools.wrong_processor(file, self.platform)}"
+        )
+        if programs.machine(file) == programs.HERE:
+            message += f", or let it run on this machine with --host-tool={name}"
+        for folder in (self.bin, self.stock_bin):
+            self._write_failing(folder / name, message)
+
+    def _add(self, name: str, file: Path) -> None:
         self.files[name] = file
         platform = self.platform
-        if file and _is_script(file) and not tools.handles_ir(name):
-            # No emulator runs a script. The tools that it calls are on its PATH.
-            platform = dataclasses.replace(platform, emulator=())
         for folder, stock in ((self.bin, self.stock), (self.stock_bin, True)):
             try:
-                command = tools.command(platform, str(file or name), stock=stock)
+                command = tools.command(platform, str(file), stock=stock)
             except tools.MissingLibraryError:
                 # The suite's LD_LIBRARY_PATH may find it, so ask again in each test.
                 run = (str(_COMMAND), "run", f"--platform={platform.file}", str(file))
                 command = tools.Command((), Path(sys.executable), run)
             except UserError as error:
-                # Only the tests that use this tool are to fail.
-                launchers.write(folder, name, launchers.failing(str(error)))
+                self._write_failing(folder / name, str(error))
                 continue
-            argv = command.argv
-            if self.servers and name not in _HOST_TOOLS:
-                argv = self.servers.wrap(command)
+            argv = self.servers.wrap(command) if self.servers else command.argv
             if command.env:
                 argv = ["env", *(f"{k}={v}" for k, v in command.env.items()), *argv]
-            if self._record and name not in _HOST_TOOLS:
-                argv = ["/bin/sh", str(_RECORDER), name, shlex.join(argv)]
-            launchers.write(folder, name, argv)
+            preamble = []
+            # A script is no tool of the platform's, though it may call some.
+            if command.flags or not programs.is_script(file):
+                preamble = launchers.noting(launchers.CALLED, f"{folder.name}/{name}")
+                preamble += launchers.watching(self.watch.guest)
+            self._write(folder / name, argv, file, preamble)
+
+
+def read_index(root: Path) -> dict[str, tuple[str | None, list[str]]]:
+    """For each launcher of the folder `root`, its tool and its command line."""
+    rows = map(json.loads, (root / INDEX).read_text(encoding="ascii").splitlines())
+    return {launcher: (tool, argv) for launcher, tool, argv in rows}

@@ -23,6 +23,8 @@ class Settings:
     reference: str | None
     digests: bool
     tool_dirs: tuple[Path, ...]
+    host_tools: tuple[str, ...] = ()
+    legalize_bitcast: bool = False
 
 
 def _try(argv: list[str], **env: str) -> subprocess.CompletedProcess[str]:
@@ -55,8 +57,9 @@ def prove_plugin_loads(platform: Platform, launcher: list[str] | None = None) ->
 
 
 def _open_launcher_folder(platform: Platform, settings: Settings) -> LauncherFolder:
+    host_tools = settings.host_tools + platform.host_tools
     folder = LauncherFolder(
-        platform,
+        dataclasses.replace(platform, host_tools=host_tools),
         stock=settings.stock,
         warm=bool(platform.emulator) and not settings.cold,
         record=settings.reference is not None or settings.digests,
@@ -74,6 +77,8 @@ def open_launcher_folders(
     settings: Settings,
 ) -> tuple[LauncherFolder, LauncherFolder | None]:
     """The tools of the platform under test, and of the reference if there is one."""
+    if settings.legalize_bitcast:
+        os.environ[tools.LEGALIZE_VARIABLE] = "1"
     platform = platforms.load(settings.platform)
     platform = dataclasses.replace(
         platform, tool_dirs=settings.tool_dirs + platform.tool_dirs

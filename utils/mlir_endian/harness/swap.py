@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import re
 import shlex
@@ -10,8 +11,36 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from .. import programs, tools
+from ..platforms import Platform
 from . import scratch
 from .launcher_folder import LauncherFolder
+
+#: The folders of PATH whose tools a launcher folder has taken up.
+_searched: set[tuple[Path, str]] = set()
+
+#: Holds each program that a package manager installed, and few with MLIR.
+_SYSTEM_FOLDER = re.compile(r"/(usr/)?s?bin")
+
+
+def _programs_in(folder: Path) -> list[Path]:
+    return [f for f in sorted(folder.glob("*")) if os.access(f, os.X_OK) and f.is_file()]
+
+
+@functools.cache
+def _has_tools(platform: Platform, folder: Path) -> bool:
+    return any(
+        tools.is_wrapper(platform, file) or programs.examine(platform, file).contains_mlir
+        for file in _programs_in(folder)
+        if ".so" not in file.suffixes
+    )
+
+
+def _candidates(folder: Path) -> list[Path]:
+    if not _SYSTEM_FOLDER.fullmatch(str(folder)):
+        return _programs_in(folder)
+    # Examining thousands would take seconds. One that is missed is seen as it runs.
+    return [f for name in ("*-opt*", "*-translate*") for f in folder.glob(name) if f.is_file()]
 
 
 def _files_in(text: str) -> set[Path]:
@@ -44,7 +73,9 @@ def swap_tools(
         folder = Path(text)
         if not (folder.is_absolute() and os.path.isdir(folder)):
             return False
-        return scratch.root() not in folder.parents and any(folder.glob("*-opt"))
+        if _SYSTEM_FOLDER.fullmatch(str(folder)) or scratch.root() in (folder, *folder.parents):
+            return False
+        return _has_tools(folders[0].platform, folder)
 
     def swap(text: Any) -> Any:
         if not isinstance(text, str):
@@ -68,13 +99,11 @@ def swap_tools(
         *tool_dirs,
         *config.environment.get("PATH", "").split(os.pathsep),
     ]
-    ambient = os.environ.get("PATH", "").split(os.pathsep)
     for entry in filter(None, path):
-        # Of the system's many programs, only the likes of mlir-opt matter.
-        patterns = ("*-opt", "*-translate") if entry in ambient else ("*",)
-        for file in (f for pattern in patterns for f in Path(entry).glob(pattern)):
-            if file.is_file():
-                stand_in(file.absolute())
+        if (key := (folders[0].root, entry)) not in _searched:
+            _searched.add(key)
+            for file in _candidates(Path(entry).absolute()):
+                stand_in(file)
     launchers = str(folders[0].bin)
     config.environment["PATH"] = os.pathsep.join(
         [launchers, *(entry for entry in path if entry != launchers)]

@@ -1,4 +1,4 @@
-"""Lets lit's --timeout work on Linux with a Python that has no psutil."""
+"""Ends a test that has timed out, on Linux with a Python that has no psutil."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ import contextlib
 import os
 import signal
 from pathlib import Path
-
-import lit.util
 
 
 def _parents() -> dict[int, int]:
@@ -20,17 +18,10 @@ def _parents() -> dict[int, int]:
     return parents
 
 
-def _kill_with_descendants(pid: int) -> None:
+def kill_with_descendants(pid: int) -> None:
     parents = _parents()
     doomed = [pid]
     for process in doomed:
         doomed += [child for child, parent in parents.items() if parent == process]
         with contextlib.suppress(ProcessLookupError):
             os.kill(process, signal.SIGKILL)
-
-
-def enable() -> None:
-    is_supported = lit.util.killProcessAndChildrenIsSupported()[0]
-    if not is_supported and Path("/proc/self/stat").exists():
-        lit.util.killProcessAndChildrenIsSupported = lambda: (True, "")
-        lit.util.killProcessAndChildren = _kill_with_descendants

@@ -1,0 +1,76 @@
+"""Keeps a test's first diverging command, with its inputs, for `diff TEST`."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import compare
+from .launcher_folder import read_index
+
+if TYPE_CHECKING:
+    from .trial import PlatformPaths, Trial
+
+_DESCRIPTION = "command.json"
+
+#: What the harness set for one run of a test alone.
+_RUN_VARIABLES = re.compile(
+    r"MLIR_ENDIAN_(RUN|RECORD|KEEP|WATCH\w*|HOST_PRELOAD)|"
+    r"PATH|PWD|JITDUMPDIR|LD_PRELOAD|QEMU_SET_ENV|TE?MP(DIR)?"
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Replay:
+    #: As the test gave it, for people to read.
+    command: str
+    tool: str
+    #: The tool's file on the reference, and on the platform under test.
+    files: list[str]
+    stock: bool
+    arguments: list[str]
+    folder: str
+    stdin: str
+    environment: dict[str, str]
+
+
+def save(
+    target: Path, run: compare.ToolRun, reference: Trial, under_test: PlatformPaths
+) -> None:
+    """Takes the inputs from the reference, where nothing has gone wrong yet."""
+    launcher, folder, *arguments = compare.read_list(run.record, ".command")
+    shutil.copytree(run.record.with_suffix(".temp"), target / "temp", symlinks=True)
+    shutil.copy(run.record.with_suffix(".stdin"), target / "stdin")
+    run_folder = str(under_test.root.parent)
+    link = re.compile(re.escape(f"{run_folder}/links/") + r"\w+/[^/,]+")
+
+    def lasting(text: str) -> str:
+        text = text.replace(str(reference.folder / "temp"), str(target / "temp"))
+        return link.sub(lambda match: os.path.realpath(match[0]), text)
+
+    variables = (v.partition("=") for v in compare.read_list(run.record, ".environment"))
+    replay = Replay(
+        command=run.command,
+        tool=launcher.partition("/")[2],
+        files=[read_index(p.root)[launcher][0] or "" for p in (reference.paths, under_test)],
+        stock=launcher.startswith("stock/"),
+        arguments=list(map(lasting, arguments)),
+        folder=str(target) if lasting(folder).startswith(run_folder) else lasting(folder),
+        stdin=str(target / "stdin"),
+        environment={
+            name: lasting(value)
+            for name, _, value in variables
+            if not _RUN_VARIABLES.fullmatch(name)
+        },
+    )
+    (target / _DESCRIPTION).write_text(json.dumps(vars(replay)), encoding="ascii")
+
+
+def load(target: Path) -> Replay | None:
+    file = target / _DESCRIPTION
+    return Replay(**json.loads(file.read_bytes())) if file.exists() else None

@@ -1,0 +1,86 @@
+"""Says what ran, in lit's summary and in its JSON and JUnit reports."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+from xml.etree import ElementTree
+
+import lit.Test
+
+from .verdicts import DIVERGED, KNOWN, STALE, UNSTABLE, facts_of
+
+_UNEXECUTED = (lit.Test.EXCLUDED, lit.Test.SKIPPED)
+
+
+def _counts(tests: list[Any]) -> dict[str, int]:
+    facts = [facts_of(test.result) for test in tests]
+    return {
+        "ran_platform_tools": sum(each.ran_tools for each in facts),
+        "compared": sum(each.compared for each in facts),
+        "cached": sum(each.cached for each in facts),
+    }
+
+
+def _platforms(tests: list[Any]) -> str:
+    return ", ".join(sorted({test.config.endian_platform.name for test in tests}))
+
+
+def label(test: Any) -> str:
+    return " (cached)" * facts_of(test.result).cached
+
+
+def print_summary(tests: list[Any]) -> None:
+    for code in (KNOWN, UNSTABLE, STALE, DIVERGED):
+        listed = [test for test in tests if test.result.code is code]
+        if listed:
+            print("\nTo see why:" if code is DIVERGED else f"\n{code.label}:")
+        for test in sorted(listed, key=lambda test: test.getFullName()):
+            facts = facts_of(test.result)
+            reason = f"{test.getFullName()}: {facts.reason[:300]}"
+            print(f"  {facts.advice if code is DIVERGED else reason}")
+
+    counts, platform = _counts(tests), _platforms(tests)
+    selected = sum(test.result.code not in _UNEXECUTED for test in tests)
+    line = f"{counts['ran_platform_tools']} of {selected} tests ran tools of {platform}"
+    if any(test.config.endian_settings.reference for test in tests):
+        line += f", and {counts['compared']} were compared with the reference"
+    print(f"\n{line}.")
+    if counts["cached"]:
+        print(f"{counts['cached']} verdicts are cached from an earlier run.")
+    if not counts["ran_platform_tools"]:
+        warning = f"WARNING: no test ran a tool of {platform}. This run tells nothing about it."
+        print("*" * len(warning), warning, "*" * len(warning), sep="\n")
+
+
+def edit_json(text: str, tests: list[Any]) -> str:
+    report = json.loads(text)
+    report["endian"] = {"platform": _platforms(tests), **_counts(tests)}
+    by_name = {test.getFullName(): test for test in tests}
+    for entry in report["tests"]:
+        if test := by_name.get(entry["name"]):
+            entry["endian"] = {k: bool(v) for k, v in _counts([test]).items()}
+            entry["endian"]["reason"] = facts_of(test.result).reason
+    return json.dumps(report, indent=2, sort_keys=True) + "\n"
+
+
+def edit_junit(text: str, tests: list[Any]) -> str:
+    """`tests` are in the report's order."""
+    root = ElementTree.fromstring(text.encode())
+    remaining = iter(tests)
+    for suite in root.iter("testsuite"):
+        cases = list(zip(suite.findall("testcase"), remaining))
+        own = [test for _, test in cases]
+        properties = ElementTree.Element("properties")
+        for name, value in {"platform": _platforms(own), **_counts(own)}.items():
+            attributes = {"name": f"endian.{name}", "value": str(value)}
+            ElementTree.SubElement(properties, "property", attributes)
+        suite.insert(0, properties)
+        for case, test in cases:
+            # JUnit has no verdicts but a pass, a failure and a skip.
+            if (reason := facts_of(test.result).reason) or label(test):
+                said = f"{test.result.code.name}{label(test)}: {reason}".rstrip(": ")
+                said = "".join(c if c.isprintable() else " " for c in said)
+                ElementTree.SubElement(case, "system-out").text = said
+    body = ElementTree.tostring(root, encoding="us-ascii").decode()
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'

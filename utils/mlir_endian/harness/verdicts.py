@@ -1,0 +1,32 @@
+"""The verdicts that we add to lit's, and what the reports tell beside them."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+import lit.Test
+
+REPAIRED = lit.Test.ResultCode("REPAIRED", "Repaired", False)
+HOST_ONLY = lit.Test.ResultCode("HOST_ONLY", "Passed Without the Platform", False)
+KNOWN = lit.Test.ResultCode("KNOWN", "Known to Differ", False)
+UNSTABLE = lit.Test.ResultCode("UNSTABLE", "Unstable on the Reference", False)
+DIVERGED = lit.Test.ResultCode("DIVERGED", "Diverged", True)
+STALE = lit.Test.ResultCode("STALE", "No Longer Differing", True)
+
+
+@dataclasses.dataclass
+class Facts:
+    ran_tools: bool = False
+    #: Whether its tools' results were set against the reference's.
+    compared: bool = False
+    cached: bool = False
+    #: Why a test that does not fail the run is no plain pass.
+    reason: str = ""
+    #: The command that explains a difference.
+    advice: str = ""
+
+
+def facts_of(result: Any) -> Facts:
+    facts: Facts = vars(result).setdefault("endian_facts", Facts())
+    return facts
