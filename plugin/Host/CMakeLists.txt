@@ -1,5 +1,6 @@
 endian_add_objects(EndianHost
   DialectInterfaces.cpp
+  LLVMExport.cpp
   PassWatch.cpp
   PropertiesBytecode.cpp
   Redirect.cpp

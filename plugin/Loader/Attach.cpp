@@ -19,12 +19,15 @@
 #include "Carriers/VHLO/VHLO.h"
 #include "Host/DialectInterfaces.h"
 #include "Host/HostOptions.h"
+#include "Host/LLVMExport.h"
 #include "Host/PassWatch.h"
 #include "Host/PropertiesBytecode.h"
 #include "Host/ResourceStream.h"
 #include "Host/RootVerification.h"
 #include "Support/AsmInterfaceWrapper.h"
+#include "Support/Environment.h"
 #include "Support/Message.h"
+#include "Transforms/BeforeExport.h"
 #include "mlir-endian/Register.h"
 
 #include "mlir/IR/BuiltinDialect.h"
@@ -91,6 +94,9 @@ struct OutputWatch : AsmInterfaceWrapper {
 
 Repairs::Repairs(Dialect *builtin, ContextOrders orders, StringRef literalFault)
     : Base(builtin), literalFault(literalFault) {
+  // On every host, so that all export the same IR.
+  if (isLegalizingWanted())
+    host::hookLLVMExport(*builtin, legalizeBeforeExport);
   if (orders.bytecode.areNative() && orders.blobs.areNative() &&
       llvm::endianness::native == llvm::endianness::little)
     return;

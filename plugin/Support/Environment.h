@@ -22,6 +22,11 @@ inline bool isSwitchedOn(llvm::StringRef variable) {
 /// This is how `mlir-endian --stock` leaves out what is linked in.
 inline bool isStockWanted() { return isSwitchedOn("MLIR_ENDIAN_STOCK"); }
 
+/// This is how `mlir-endian --legalize-bitcast` reaches an unedited RUN line.
+inline bool isLegalizingWanted() {
+  return isSwitchedOn("MLIR_ENDIAN_LEGALIZE_BITCAST");
+}
+
 } // namespace mlir::endian
 
 #endif // ENDIAN_SUPPORT_ENVIRONMENT_H

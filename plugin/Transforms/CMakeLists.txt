@@ -1,6 +1,7 @@
 endian_tablegen(Passes.h.inc Passes.td -gen-pass-decls -name Endian)
 
 endian_add_objects(EndianTransforms
+  BeforeExport.cpp
   DecodeTensorProtos.cpp
   Evaluate.cpp
   FoldConstants.cpp

@@ -3,10 +3,6 @@
 # repairs added. The harness runs such a copy only in place of the very binary
 # whose digest is recorded beside it.
 
-if(NOT CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
-  return()
-endif()
-
 set(folder "${PROJECT_BINARY_DIR}/libexec/mlir-endian")
 
 function(endian_record_stock tool)
@@ -24,7 +20,7 @@ function(endian_relink tool source)
   set_target_properties(endian-${tool} PROPERTIES
     OUTPUT_NAME ${tool} RUNTIME_OUTPUT_DIRECTORY "${folder}")
   target_link_libraries(endian-${tool} PRIVATE
-    MLIREndian Endian::Loader Endian::Host Endian::Support ${ARGN})
+    MLIREndianLowering Endian::Loader Endian::Host Endian::Support ${ARGN})
   endian_record_stock(${tool})
 endfunction()
 
@@ -35,6 +31,12 @@ if(TARGET endian-mlir-translate AND TARGET MLIRTestToLLVMIRTranslation)
   target_compile_definitions(endian-mlir-translate PRIVATE MLIR_INCLUDE_TESTS)
   target_link_libraries(endian-mlir-translate PRIVATE
     MLIRTestFromLLVMIRTranslation MLIRTestToLLVMIRTranslation)
+endif()
+
+# A little-endian host needs that one alone, to export what a big-endian one
+# does with --legalize-bitcast. Its programs are right as they are.
+if(NOT CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
+  return()
 endif()
 
 # MLIR 20 renamed this tool.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loader/Repairs.h"
+#include "mlir-endian/Lowering.h"
 
 #include "mlir/ExecutionEngine/JitRunner.h"
 #include "mlir/IR/DialectRegistry.h"
@@ -25,6 +26,7 @@ int main(int argc, char **argv) {
   llvm::InitLLVM llvm(argc, argv);
   mlir::DialectRegistry registry;
   mlir::endian::registerRepairs(registry);
+  mlirEndianRegisterLoweringPasses();
   mlir::registerAllToLLVMIRTranslations(registry);
 
   llvm::InitializeNativeTarget();

@@ -10,6 +10,7 @@
 #include "Host/UpstreamTests.h"
 #include "Loader/Repairs.h"
 #include "Loader/Translations.h"
+#include "mlir-endian/Lowering.h"
 
 #include "mlir/InitAllTranslations.h"
 #include "mlir/Support/LogicalResult.h"
@@ -22,6 +23,7 @@ static int runTool(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  mlirEndianRegisterLoweringPasses();
   registerAllTranslations();
   registerTestRoundtripSPIRV();
   registerTestRoundtripDebugSPIRV();

@@ -14,6 +14,8 @@
 
 #include "Transforms/Lowering/Passes.h"
 
+#include "Transforms/BeforeExport.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -30,9 +32,6 @@ namespace mlir::endian {
 
 using namespace mlir;
 using namespace mlir::endian;
-
-/// Marks the casts that this pass leaves behind, for a second run to skip.
-static constexpr StringLiteral guardedName = "endian.guarded";
 
 /// The shifts take memory in proportion to this, so a longer cast is refused.
 static constexpr int64_t maxPieces = 1 << 16;
@@ -252,13 +251,17 @@ static LogicalResult legalize(Operation *op) {
   return success();
 }
 
+LogicalResult endian::legalizeLLVMBitcast(Operation *op) {
+  return legalize<LLVMOps>(op);
+}
+
 namespace {
 struct LegalizeBitcastPass
     : endian::impl::EndianLegalizeBitcastBase<LegalizeBitcastPass> {
   void runOnOperation() override {
     getOperation()->walk([&](Operation *op) {
       if ((isa<vector::BitCastOp>(op) && failed(legalize<VectorOps>(op))) ||
-          (isa<LLVM::BitcastOp>(op) && failed(legalize<LLVMOps>(op))))
+          (isa<LLVM::BitcastOp>(op) && failed(legalizeLLVMBitcast(op))))
         signalPassFailure();
     });
   }

@@ -15,6 +15,9 @@ namespace mlir::endian {
 #define GEN_PASS_REGISTRATION
 #include "Transforms/Lowering/LoweringPasses.h.inc"
 
+/// What `endian-legalize-bitcast` does to one `llvm.bitcast`.
+LogicalResult legalizeLLVMBitcast(Operation *op);
+
 } // namespace mlir::endian
 
 #endif // ENDIAN_TRANSFORMS_LOWERING_PASSES_H

@@ -6,8 +6,10 @@
 
 #include "mlir-endian/Lowering.h"
 
+#include "Transforms/BeforeExport.h"
 #include "Transforms/Lowering/Passes.h"
 
 void mlirEndianRegisterLoweringPasses() {
   mlir::endian::registerEndianLoweringPasses();
+  mlir::endian::setBitcastLegalizer(mlir::endian::legalizeLLVMBitcast);
 }

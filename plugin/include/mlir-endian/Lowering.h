@@ -11,6 +11,9 @@
 /// from `registerEndian`, in the library MLIREndianLowering, because they need
 /// the arith, complex, llvm, tensor and vector dialects. The name is a C one
 /// because the plugin looks it up in EndianLowering.so.
+///
+/// With MLIR_ENDIAN_LEGALIZE_BITCAST=1, a context that was given
+/// `registerEndian` then applies the first to whatever it exports to LLVM IR.
 extern "C" void mlirEndianRegisterLoweringPasses();
 
 #endif // ENDIAN_LOWERING_H
