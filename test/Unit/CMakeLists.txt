@@ -10,11 +10,12 @@ endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
   Support/ElementLayoutTest.cpp
   Support/KernelsTest.cpp
   Support/SwapTest.cpp
+  Transforms/BeforeExportTest.cpp
 )
 target_link_libraries(endian-unittests PRIVATE MLIREndian
   MLIRBytecodeWriter GTest::gtest_main
-  Endian::Loader Endian::Host Endian::Carriers Endian::Formats Endian::Dialect
-  Endian::Support)
+  Endian::Loader Endian::Host Endian::Carriers Endian::Transforms
+  Endian::Formats Endian::Dialect Endian::Support)
 if(ENDIAN_ENABLE_FORMATS)
   target_sources(endian-unittests PRIVATE Formats/PlainTextTest.cpp)
   target_link_libraries(endian-unittests PRIVATE EndianReaders)
