@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..platforms import Platform
-from . import contents, findings, flags
+from . import configs, contents, findings, flags
 from .contents import Reader
 from .declarations import load as load_declarations
 from .findings import DamagedError, Finding
@@ -31,6 +31,8 @@ class Report:
     gaps: list[Finding] = dataclasses.field(default_factory=list)
     #: A program of the test's that is not known to load the plugin.
     unrepaired_tool: str | None = None
+    #: One that loads no plugin, but has a copy with the repairs.
+    relinked_tool: str | None = None
 
     def add(self, found: Iterable[Finding]) -> None:
         for finding in found:
@@ -75,7 +77,7 @@ def audit_file(
     notes: bool = True,
     hex_threshold: int | None = None,
     declarations: Sequence[Path] = (),
-    substitutions: Sequence[tuple[str, object]] = (),
+    substitutions: Sequence[tuple[str, object]] | None = None,
     toolset: Toolset | None = None,
 ) -> Report:
     """Without `notes`, may leave out what cannot affect the test's result.
@@ -91,10 +93,13 @@ def audit_file(
         return report
     # One character for each byte, which is also how MLIR counts columns.
     text = report.text = data.decode("latin-1")
+    if substitutions is None:
+        substitutions = configs.substitutions(path) if "RUN:" in text else ()
     run = RunLines(text, substitutions)
     script = Script(path, run.lines, declared, toolset or Toolset())
     report.is_test, report.may_execute = run.is_test, script.may_execute
     report.unrepaired_tool = script.unrepaired_tool
+    report.relinked_tool = script.relinked_tool
     reader = Reader(
         declared,
         script.hex_threshold if hex_threshold is None else hex_threshold,
@@ -143,7 +148,7 @@ def may_depend_on_byte_order(
             path,
             notes=False,
             declarations=declarations,
-            substitutions=substitutions or (),
+            substitutions=substitutions,
             toolset=Toolset(platform, search_path, tuple(map(Path, launchers))),
         )
     except (OSError, DamagedError):

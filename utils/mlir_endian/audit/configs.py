@@ -12,13 +12,16 @@ from pathlib import Path
 
 _LOCAL_NAMES = ("lit.local.cfg.py", "lit.local.cfg")
 _MAIN_NAMES = ("lit.cfg.py", "lit.cfg")
+_STATEMENTS = (ast.Expr, ast.Assign, ast.AugAssign)
 
 
 def _pairs(tree: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
     """What may be a substitution, and what it stands for."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Tuple) and len(node.elts) == 2:
-            yield node.elts[0], node.elts[1]
+        if isinstance(node, _STATEMENTS) and "'substitutions'" in ast.dump(node):
+            for pair in ast.walk(node):
+                if isinstance(pair, (ast.Tuple, ast.List)) and len(pair.elts) == 2:
+                    yield pair.elts[0], pair.elts[1]
         elif isinstance(node, ast.Call) and "ToolSubst" in ast.dump(node.func):
             named = [k.value for k in node.keywords if k.arg in ("command", "extra_args")]
             yield from zip(node.args[:1], [*named, *node.args[1:2]])
@@ -38,14 +41,14 @@ def _read(file: Path, version: tuple[int, int]) -> list[tuple[str, str]]:
         word = pattern.replace(r"\b", "") if isinstance(pattern, str) else ""
         if re.fullmatch(r"\w[\w-]+", word):
             text = value.value if isinstance(value, ast.Constant) else None
-            if not isinstance(text, str):
+            if not isinstance(text, str) or text.split()[:1] != [word]:
                 text = f"%{{{word}}}"
             found.append((rf"(?<![\w%{{./-]){word}(?![\w-])", text.replace("\\", r"\\")))
     return found
 
 
 def substitutions(test: Path) -> list[tuple[str, str]]:
-    """A word whose meaning is computed becomes a substitution that is not known."""
+    """A word that gains more than flags becomes a substitution that is not known."""
     found = []
     for folder in Path(os.path.abspath(test)).parents:
         names = [n for n in _LOCAL_NAMES + _MAIN_NAMES if os.path.isfile(folder / n)]

@@ -14,7 +14,7 @@ from .syntax import Source, Type
 DEFAULT_HEX_THRESHOLD = 100
 
 _LITERAL = re.compile(r"(dense|sparse)\s*<([^<>]*)>")
-_HINT = re.compile(r'"0x|"0?\\|i0>|complex')
+_HINT = re.compile(r'"0x|"0?\\|i0\b|complex|array\s*<\s*index')
 _HEX_VALUES = re.compile(r'"0x([0-9A-Fa-f]*)"\s*\Z')
 _VALUE_TYPE = re.compile(r"(?:tensor|vector)\s*<")
 _WIDTH = re.compile(r"i(\d{2,8})\b")
@@ -22,6 +22,8 @@ _METADATA = re.compile(r"\{-#([^#]*)")
 _BLOB = re.compile(
     r'\b(dialect|external)_resources\b|(?<![\w$.-])"?([\w$.-]+)"?\s*:\s*"0x([^"]*)"'
 )
+#: Source blanks a string that is more than a word.
+_ODD_KEY = re.compile(r'~"\s*:\s*"0x')
 _HANDLE = re.compile(r'(?:dense_resource|#[\w$.]+)\s*<\s*"?([\w$.-]+)"?\s*>')
 _SPLIT = re.compile(r"// -----")
 _TENSOR_PROTO = re.compile(
@@ -30,7 +32,7 @@ _TENSOR_PROTO = re.compile(
 )
 _LLVM_CONSTANT = re.compile(r"llvm\.mlir\.(?:global|constant)[^()]*\(\s*\Z")
 _LLVM_RESULT = re.compile(r"[^()]*\)\s*(?:\{[^{}]*\}\s*)?:\s*")
-_ARRAY_OF_TF32 = re.compile(r"array\s*<\s*tf32\s*:")
+_GARBLED_ARRAY = re.compile(r"array\s*<\s*(tf32|index)\s*:")
 _CONST_BYTES = re.compile(r'#tfl\s*[<.]\s*const_bytes\s*[:<]\s*"0x\w{4}')
 
 
@@ -102,8 +104,8 @@ def _literals(source: Source, threshold: int) -> Iterator[Finding]:
             reported.add(source.type_of_attribute(match.start(), match.end()))
             yield finding
 
-    for match in _ARRAY_OF_TF32.finditer(code):
-        message = "an array of tf32 is garbled, on each host in its own way"
+    for match in _GARBLED_ARRAY.finditer(code):
+        message = f"an array of {match[1]} is garbled, on each host in its own way"
         yield Finding(findings.UNKNOWN_FORMAT, match.start(), message)
 
     # Folding makes literals of types that the file has no literal of.
@@ -153,6 +155,9 @@ def _blobs(source: Source) -> Iterator[Finding]:
     sizes: dict[str, dict[int, int]] = {}
     for metadata in _METADATA.finditer(source.code):
         section = None
+        for key in _ODD_KEY.finditer(source.code, *metadata.span(1)):
+            message = "the uses of a resource with such a name cannot be followed"
+            yield Finding(findings.UNKNOWN_FORMAT, key.start(), message)
         for entry in _BLOB.finditer(source.code, *metadata.span(1)):
             section = entry[1] or section
             # The first four bytes give the alignment.

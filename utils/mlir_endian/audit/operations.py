@@ -12,7 +12,7 @@ from .syntax import Source
 
 #: An operation, or a dialect's type or attribute. A name before `=` is a key.
 _NAME = re.compile(
-    r'(?<![\w$.%@^"#!-])(?:[#!]?([A-Za-z_][\w$]*\.[\w$.]+)(?![\w$.]|\s*=)'
+    r'(?<![\w$.%@^"#!-])(?:[#!]?([A-Za-z_][\w$]*\.[A-Za-z_][\w$.]*)(?![\w$.]|\s*=)'
     r'|"([\w$]+\.[\w$.-]+)"\s*\(|[#!]([A-Za-z_][\w$]*)<)'
 )
 _APPLIED_PASS = re.compile(r'apply_registered_pass\s*"([\w-]+)"')

@@ -69,7 +69,7 @@ def _expand(
     for pattern, replacement in substitutions:
         text = re.sub(pattern, str(replacement), text.replace("%%", _PERCENT))
     text = _PATH.sub(lambda path: _PATHS[path[1] or path[2]], text)
-    return _LINE_NUMBER.sub("1", text)
+    return _LINE_NUMBER.sub("1", text).replace("%{fs-sep}", "/")
 
 
 def _directives(text: str) -> Iterator[re.Match[str]]:

@@ -15,16 +15,19 @@ from .constants import DEFAULT_HEX_THRESHOLD
 from .declarations import Declarations
 from .findings import Finding, Kind
 from .run_lines import FOLDER, TEMP, TEMP_FOLDER, TEST, Line
-from .toolset import Role, Tool, Toolset
+from .toolset import Repairs, Role, Tool, Toolset
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _VALUE_PART = re.compile(r"""[^\s,=(){}"']+""")
 _LOOKS_LIKE_PATH = re.compile(rf"[/{TEST}{FOLDER}{TEMP}{TEMP_FOLDER}]|\.mlir(bc)?$")
-_PATH_OPTION = re.compile(r"""(?:file|filename|paths?|dir|library)=([^\s,(){}"']+)""")
+_PATH_OPTION = re.compile(r"""(?:file|filename|paths?|dir)=([^\s,(){}"']+)""")
 _SOURCE_PATH = re.compile(rf"[{TEST}{FOLDER}][^,}}]*")
 _NO_FILE = ("-", "/dev/null")
 #: A tool's input is what these were given, if they have no flags.
 _COPIERS = ("cat", "split-file")
+#: These may change even the sources, as `sed` may with a flag.
+_WRITERS = ("cp", "mv", "sort", "tee", "uniq")
+_IN_PLACE = re.compile(r"[A-Za-z]*i")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Script:
         self.has_only_upstream_dialects = bool(lines)
         #: The first program that is not known to have the repairs.
         self.unrepaired_tool: str | None = None
+        self.relinked_tool: str | None = None
         self._thresholds: set[int] = set()
         self._test, self._declared, self._toolset = test, declared, toolset
         #: For each file written so far: when, and which program made it up, if any.
@@ -105,16 +109,20 @@ class Script:
             elif word == "--crash":
                 message = "what a crash prints depends on the host"
                 self._gap(findings.UNKNOWN_COMMAND, word, message)
-            elif word != "env" and posixpath.basename(word) != "not":
-                return words[index:]
+            else:
+                tool = self._toolset.identify(word, self._declared)
+                if not tool.is_upstream or tool.name not in ("env", "not"):
+                    return words[index:]
         return ["true"]
 
     def _follow(self, command: shell.Command, maker: str | None) -> str | None:
         """Takes and returns the program that made up what is in the pipe, if any."""
         word, *arguments = self._unwrap(command.words)
         tool = self._toolset.identify(word, self._declared)
-        if not tool.is_repaired:
+        if tool.repairs is Repairs.UNKNOWN:
             self.unrepaired_tool = self.unrepaired_tool or word
+        elif tool.repairs is Repairs.RELINKED:
+            self.relinked_tool = self.relinked_tool or tool.name
         if entry := self._declared.find("sensitive tool", tool.name):
             message = entry.describe(tool.name)
             self.findings.append(self._line.finding(findings.DECLARED, word, message))
@@ -143,10 +151,12 @@ class Script:
         for argument in [*arguments, *command.reads]:
             for path in _SOURCE_PATH.findall(argument):
                 self._find(path, is_parsed=False)
-        # It may write any file that it names, as `cp` and `sed -i` do.
-        for argument in arguments:
-            is_pattern = TEMP in argument and "*" in argument
-            self._write("" if is_pattern else argument.rpartition("=")[2], tool.name)
+        is_writer = tool.name in _WRITERS or (
+            tool.name == "sed" and any(_IN_PLACE.match(name) for name, _ in options)
+        )
+        for file in filter(None, (word.rpartition("=")[2] for word in arguments)):
+            if is_writer or not file.startswith((TEST, FOLDER)):
+                self._write("" if is_writer and "*" in file else file, tool.name)
         return tool.name
 
     def _follow_tool(
@@ -185,12 +195,11 @@ class Script:
     def _read(self, file: str) -> None:
         if file in _NO_FILE:
             return
-        if file.startswith((TEST, FOLDER)):
-            self._find(file, is_parsed=True)
-            return
         step, maker = self._last_write(file)
         if maker:
             self._generated(file, maker)
+        if file.startswith((TEST, FOLDER)):
+            self._find(file, is_parsed=True)
         elif not step:
             message = f"'{file}' is neither among the sources nor written by the test"
             self._gap(findings.UNRESOLVED_PATH, file, message)

@@ -15,16 +15,19 @@ from ..errors import UserError
 from ..platforms import Platform
 from .declarations import Declarations
 
+
+class Repairs(enum.Enum):
+    """How a program gets them under `run` and `lit`."""
+
+    LOADED = enum.auto()
+    RELINKED = enum.auto()
+    NEEDLESS = enum.auto()
+    UNKNOWN = enum.auto()
+
+
 _RUNNERS = ("mlir-cpu-runner", "mlir-runner")
-#: Upstream's tools that `run` and `lit` give the plugin, or have relinked.
-_REPAIRED = (
-    "mlir-opt",
-    "mlir-translate",
-    "mlir-reduce",
-    "mlir-query",
-    "mlir-lsp-server",
-    *_RUNNERS,
-)
+_RELINKED = ("mlir-translate", "mlir-reduce", "mlir-query", "mlir-lsp-server", *_RUNNERS)
+_UPSTREAM = {"mlir-opt": Repairs.LOADED, **dict.fromkeys(_RELINKED, Repairs.RELINKED)}
 
 
 class Role(enum.Enum):
@@ -40,9 +43,8 @@ class Role(enum.Enum):
 class Tool:
     name: str
     role: Role
+    repairs: Repairs
     is_upstream: bool = False
-    #: Whether the harness would run it with the repairs, or it has no use for them.
-    is_repaired: bool = False
 
 
 def _is_script(file: Path) -> bool:
@@ -60,42 +62,58 @@ class Toolset:
     launchers: tuple[Path, ...] = ()
 
     def identify(self, word: str, declared: Declarations) -> Tool:
-        name = Path(word).name.removesuffix(".exe")
-        may_be_upstream, has_repairs = _examine(self, word)
-        is_repaired = has_repairs or (may_be_upstream and name in _REPAIRED)
+        name = _name(word)
+        may_be_upstream, repairs = _examine(self, word)
         for role in (Role.TOOL, Role.FILTER):
             entry = declared.find(f"understood {role.name.lower()}", name)
             if entry and (may_be_upstream or not entry.is_upstream):
-                is_repaired |= role is Role.FILTER
-                return Tool(name, role, entry.is_upstream, is_repaired)
-        role = Role.RUNNER if may_be_upstream and name in _RUNNERS else Role.UNKNOWN
-        return Tool(name, role, is_repaired=is_repaired)
+                repairs = Repairs.NEEDLESS if role is Role.FILTER else repairs
+                return Tool(name, role, repairs, entry.is_upstream)
+        is_runner = may_be_upstream and name in _RUNNERS
+        return Tool(name, Role.RUNNER if is_runner else Role.UNKNOWN, repairs)
+
+
+def _name(word: str) -> str:
+    return Path(word).name.removesuffix(".exe")
+
+
+def _look_up(toolset: Toolset, name: str) -> Path | None:
+    if toolset.platform:
+        with contextlib.suppress(UserError):
+            return tools.find(toolset.platform, name)
+    folders = (toolset.search_path or os.environ.get("PATH", "")).split(os.pathsep)
+    others = [folder for folder in folders if Path(folder) not in toolset.launchers]
+    found = shutil.which(name, path=os.pathsep.join(others))
+    return Path(found) if found else None
+
+
+def _repairs(platform: Platform, file: Path, usual: Repairs) -> Repairs:
+    traits = programs.examine(platform, file)
+    if traits.has_static_library or traits.plugin_option:
+        return Repairs.LOADED
+    if usual is Repairs.RELINKED and traits.contains_mlir:
+        # It is refused if it needs a copy, and has none.
+        with contextlib.suppress(UserError):
+            tools.command(platform, str(file))
+            return usual
+    return Repairs.UNKNOWN
 
 
 @functools.cache
-def _examine(toolset: Toolset, word: str) -> tuple[bool, bool]:
-    """Whether a program may be upstream's of its name, and takes the repairs."""
+def _examine(toolset: Toolset, word: str) -> tuple[bool, Repairs]:
+    """Whether a program may be upstream's of its name, and how it is repaired."""
     platform, path = toolset.platform, Path(word)
     own = [*platform.tool_dirs, *platform.host_tool_dirs] if platform else []
     is_name = path.name == word or path.parent in toolset.launchers
-    file = None if is_name else path
-    if is_name and platform:
-        with contextlib.suppress(UserError):
-            file = tools.find(platform, path.name)
-    if file is None:
-        folders = (toolset.search_path or os.environ.get("PATH", "")).split(os.pathsep)
-        others = [folder for folder in folders if Path(folder) not in toolset.launchers]
-        found = shutil.which(path.name, path=os.pathsep.join(others))
-        if found is None:
-            return True, False
-        file = Path(found)
+    may_be_upstream = is_name or path.parent in own
+    usual = _UPSTREAM.get(_name(word) if may_be_upstream else "", Repairs.UNKNOWN)
     try:
-        if _is_script(file):
-            return False, False
-        has_repairs = False
-        if platform and path.name not in _REPAIRED:
-            traits = programs.examine(platform, file)
-            has_repairs = traits.has_static_library or bool(traits.plugin_option)
+        file = _look_up(toolset, path.name) if is_name else path
+        if file and _is_script(file):
+            return False, Repairs.UNKNOWN
+        repairs = _repairs(platform, file, usual) if platform and file else usual
     except (OSError, ValueError):
-        return False, False
-    return is_name or path.parent in own, has_repairs
+        return False, Repairs.UNKNOWN
+    # A program that cannot be repaired as upstream's is has only borrowed its name.
+    is_impostor = repairs is Repairs.UNKNOWN and usual is not Repairs.UNKNOWN
+    return may_be_upstream and not is_impostor, repairs

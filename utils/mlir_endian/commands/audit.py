@@ -70,6 +70,8 @@ def _advice(kind: Kind, report: Report) -> str:
         return kind.advice
     if tool := report.unrepaired_tool:
         return f"needs the plugin, which '{spell(tool)}' is not known to load"
+    if tool := report.relinked_tool:
+        return kind.advice.replace("the plugin", f"the harness's copy of {tool}", 1)
     if report.is_test:
         return kind.advice
     return f"in a tool that loads it, {kind.advice}"
