@@ -1,7 +1,11 @@
 """`mlir-endian audit`: what it finds, what it leaves alone and how it prints."""
 
+import dataclasses
+import functools
 import json
 import random
+import re
+import shutil
 import struct
 import subprocess
 import sys
@@ -12,12 +16,17 @@ from pathlib import Path
 UTILS = Path(__file__).resolve().parents[2] / "utils"
 sys.path.insert(0, str(UTILS))
 
-from mlir_endian import audit  # noqa: E402
+from mlir_endian import audit, platforms  # noqa: E402
 from mlir_endian.audit.findings import DamagedError  # noqa: E402
 
 OPT = "// RUN: mlir-opt %s | FileCheck %s\n"
 RUNNER = "// RUN: mlir-opt %s | \\\n// RUN:   mlir-cpu-runner -e main\n"
 CAST = "%1 = vector.bitcast %0 : vector<2xi32> to vector<8xi8>\n"
+WIDE = 'dense<"0x010000020000"> : tensor<2xi24>\n'
+
+
+def run(*lines):
+    return "".join(f"// RUN: {line}\n" for line in lines)
 
 
 def blob(use, data="0500000006000000"):
@@ -86,12 +95,34 @@ class AuditCase(unittest.TestCase):
                     report = audit.audit_file(path)
                     found = filter(report.affects_result, report.findings)
                     self.assertEqual([f.kind.name for f in found], kinds)
-                    self.assertEqual(audit.is_sensitive(path), bool(kinds))
+                    is_kept = bool(kinds or report.gaps)
+                    self.assertEqual(audit.is_sensitive(path), is_kept)
+
+    def expect_gaps(self, cases, name="test.mlir", **options):
+        """Each case is a test, then the kinds of what is not understood in it."""
+        for content, *kinds in cases:
+            for form in (content, content.replace("\n", "\r\n")):
+                with self.subTest(form):
+                    path = self.write(form, name)
+                    report = audit.audit_file(path, **options)
+                    self.assertEqual([gap.kind.name for gap in report.gaps], kinds)
+                    self.assertFalse(report.is_sensitive)
+                    self.assertEqual(
+                        audit.may_depend_on_byte_order(path, **options), bool(kinds)
+                    )
+
+    def write_script(self, name):
+        self.write("#!/bin/sh\n", name).chmod(0o755)
+
+    def run_audit(self, *arguments):
+        command = [sys.executable, UTILS / "mlir-endian", "audit", *arguments]
+        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
 
 
 class ConstructTest(AuditCase):
     def test_literals(self):
         many = ", ".join(map(str, range(101)))
+        pairs = "llvm.mlir.global @g(dense<[(1.0, 2.0)]> : tensor<1xcomplex<f32>>) : "
         self.expect(
             [
                 ('dense<"0x010000020000"> : tensor<2xi24>', "hex-literal"),
@@ -113,6 +144,9 @@ class ConstructTest(AuditCase):
                 (f"dense<[{many}]> : tensor<101xi32> tensor<101xi48>", "hex-printing"),
                 ("dense<1> : tensor<101xi24>",),
                 ("dense<[1, 2]> : tensor<2xi24>",),
+                ("dense<0> : tensor<2xi0>", "dense-i0"),
+                (pairs + "!llvm.array<1 x i64>", "raw-export"),
+                (pairs + "!llvm.array<1 x struct<(f32, f32)>>",),
             ]
         )
 
@@ -164,6 +198,7 @@ class ConstructTest(AuditCase):
             [
                 (run + "-emit-bytecode", "bytecode"),
                 (run + "--emit-bytecode=false",),
+                (run + "--emit-'bytecode'", "bytecode"),
                 ("// DEFINE: %{f} = --emit-bytecode\n" + run + "%{f}", "bytecode"),
                 (run + "--serialize-spirv", "spirv-binary"),
                 (run + "--test-spirv-roundtrip",),
@@ -191,6 +226,21 @@ class ConstructTest(AuditCase):
                 ("llvm.bitcast %0 : i32 to f32",),
                 ("vector.bitcast %0 : vector<2xi32> to vector<2xf32>",),
                 (OPT + tf_cast, "tf-bitcast"),
+            ]
+        )
+
+    def test_other_projects_casts(self):
+        types = " : (tensor<i16>) -> tensor<2xi8>"
+        spirv = "spirv.Bitcast %0 : vector<2xi32> to i64"
+        self.expect(
+            [
+                (OPT + "stablehlo.bitcast_convert %0" + types, "tensor-bitcast"),
+                (OPT + '"stablehlo.bitcast_convert"(%0)' + types, "tensor-bitcast"),
+                (OPT + '"tfl.bitcast"(%0)' + types, "tensor-bitcast"),
+                (OPT + '"tfl.bitcast"(%0) : (!a) -> !b', "tensor-bitcast"),
+                (OPT + '"tfl.bitcast"(%0) : (tensor<i32>) -> tensor<f32>',),
+                (RUNNER + spirv, "bitcast"),
+                (OPT + spirv,),
             ]
         )
 
@@ -278,10 +328,299 @@ class ConstructTest(AuditCase):
         )
 
 
+class UnderstandingTest(AuditCase):
+    def test_plain_tests_are_cleared(self):
+        self.write("module {}", "Inputs/a b.mlir")
+        self.expect_gaps(
+            [
+                (OPT + "func.func private @f() attributes {my.key = 1}",),
+                (run("not mlir-opt %s -cse -verify-diagnostics 2>&1 | grep 'a|b$'"),),
+                (run("mlir-opt %s -p 'any(func.func(cse,inline{a=b c=d}))'"),),
+                (run("mlir-opt < %s | \\", "mlir-translate --mlir-to-llvmir -"),),
+                (run("mlir-opt %s -o %t.a && mlir-opt %t.a > %t", "mlir-opt %t"),),
+                (run("rm -rf %t", "split-file %s %t", "cat %t/a.mlir | mlir-opt"),),
+                (run('mlir-opt "%{S:real}/Inputs/a b.mlir" | sed s/a/b/ | count 1'),),
+                ("// DEFINE: %{a} = -cse\n" + run("mlir-opt %{a} %s"),),
+            ]
+        )
+
+    def test_tools(self):
+        self.expect_gaps(
+            [
+                (RUNNER, "runs-code"),
+                (run("foo-opt %s"), "unknown-tool"),
+                (run("mlir-opt %s | FileCheck %s; not lli"), "unknown-tool"),
+                (run("%S/mlir-opt %s"), "unknown-tool"),
+                (run("/elsewhere/mlir-opt %s"), "unknown-tool"),
+            ]
+        )
+
+    def test_flags(self):
+        opt = "// RUN: mlir-opt %s "
+        self.expect_gaps(
+            [
+                (opt + "--pack-weights", "unknown-flag"),
+                (opt + "--pass-pipeline='any(cse, pack{a=1})'", "unknown-flag"),
+                (opt + "--inline=default-pipeline=pack", "unknown-flag"),
+                (opt + "--show-dialects", "unknown-flag"),
+                (opt + "--convert-index-to-llvm=index-bitwidth=24", "unknown-flag"),
+                (opt + "--convert-index-to-llvm=index-bitwidth=32",),
+                (OPT + 'transform.apply_registered_pass "pack" to %0', "unknown-flag"),
+            ]
+        )
+
+    def test_commands(self):
+        bomb = "".join(
+            f"// DEFINE: %{{a{i + 1}}} = %{{a{i}}}%{{a{i}}}\n" for i in range(60)
+        )
+        self.expect_gaps(
+            (test, "unknown-command")
+            for test in [
+                run("%run"),
+                run("mlir-opt %s | FileCheck %s %more"),
+                run("mlir-opt %s $FLAGS"),
+                run("mlir-opt `cat %s`"),
+                run("mlir-opt '%s"),
+                run("env A=1 mlir-opt %s"),
+                run("not --crash mlir-opt %s"),
+                bomb + run("echo %{a60}"),
+            ]
+        )
+
+    def test_generated_input(self):
+        self.expect_gaps(
+            (test, "generated-input")
+            for test in [
+                run("sed s/T/i24/ %s | mlir-opt"),
+                run("grep -v a %s | cat | mlir-opt"),
+                run("echo a > %t", "mlir-opt %t"),
+                run("echo a > %t", "mlir-opt %s >> %t", "mlir-opt < %t"),
+                run("mlir-opt %s -o %t", "sed -i s/a/b/ %t", "mlir-opt %t"),
+                run("split-file %s %t", "cp %s %t/./a", "mlir-opt %t/a"),
+                run("sed -i s/a/b/ %s", "mlir-opt %s"),
+            ]
+        )
+
+    def test_unresolved_paths(self):
+        self.write("module {}", "Inputs/a.mlir")
+        self.expect_gaps(
+            (run(f"mlir-opt {argument}"), "unresolved-path")
+            for argument in [
+                "%S/missing.mlir",
+                "%S/Inputs/b*",
+                "%S/Inputs",
+                "Inputs/a.mlir",
+                "%T/shared.mlir",
+                "@flags",
+                "%s --irdl-file=dialect",
+                "%s --transform-preload-library=transform-library-paths=a.mlir",
+            ]
+        )
+
+    def test_formats(self):
+        self.write(b"\x93NUMPY\x01\x00", "a.npy")
+        self.write("{}", "a.json")
+        self.write(graph(3)[:-2], "cut.pb")
+        self.expect_gaps(
+            [
+                (run("mlir-opt %S/a.npy"), "unknown-format"),
+                (run("mlir-opt %S/a.json"), "unknown-format"),
+                (run("mlir-opt %S/cut.pb"), "unknown-format"),
+                (run("mlir-opt %s | diff - %S/a.json"),),
+                (OPT + 'dense<"0x010000"> : tensor<1x!undefined>', "unknown-format"),
+                (OPT + r'dense<"\30x010000"> : tensor<1xi24>', "unknown-format"),
+                (OPT + "array<index: 1>", "unknown-format"),
+                (OPT + blob("").replace(" w:", ' "a b":'), "unknown-format"),
+            ]
+        )
+        self.expect_gaps([(OPT, "unknown-format")], "test.ll")
+
+    def test_other_dialects_matter_unless_they_are_only_passed_through(self):
+        opaque = run("mlir-opt --allow-unregistered-dialect %s")
+        self.expect_gaps(
+            [
+                (OPT + "%0 = my.cast %1", "unknown-op"),
+                (OPT + '"my.a"() "my.b"() : () -> !other<t>', *["unknown-op"] * 2),
+                (opaque + '"my.a"()',),
+            ]
+        )
+
+    def test_a_file_with_no_commands_is_no_test_that_can_be_left_out(self):
+        for path in (self.write("module {}"), self.folder / "missing.mlir"):
+            self.assertTrue(audit.may_depend_on_byte_order(path))
+
+    def test_a_script_is_not_the_tool_of_its_name(self):
+        test, bin = self.write(OPT), self.folder / "bin"
+        native = platforms.load("native")
+        self.write_script("bin/mlir-opt")
+        ask = functools.partial(audit.may_depend_on_byte_order, test)
+        self.assertTrue(ask(search_path=str(bin)))
+        self.assertFalse(ask(search_path=str(bin), launchers=[bin]))
+        self.assertFalse(ask(search_path=str(bin), platform=native))
+        self.assertTrue(ask(platform=dataclasses.replace(native, tool_dirs=(bin,))))
+
+    def test_a_suites_substitutions(self):
+        test = self.write(run("%opt %s"))
+        ask = functools.partial(audit.may_depend_on_byte_order, test)
+        self.assertFalse(ask(substitutions=[("%opt", "mlir-opt -cse")]))
+        self.assertTrue(ask(substitutions=[("%opt", "mlir-opt -emit-bytecode")]))
+        by_path = [("%opt", "/launchers/mlir-opt")]
+        self.assertTrue(ask(substitutions=by_path))
+        self.assertFalse(ask(substitutions=by_path, launchers=[Path("/launchers")]))
+
+    def test_words_that_a_config_redefines(self):
+        test = self.write(OPT, "inner/test.mlir")
+        for config, is_kept in [
+            ("config.substitutions.append(('mlir-opt', 'mlir-opt -cse'))", False),
+            ("config.substitutions += [('mlir-opt', 'mlir-opt -emit-bytecode')]", True),
+            ("config.substitutions.insert(0, ('FileCheck', checker))", True),
+            ("tools = [ToolSubst('mlir-opt', extra_args=flags)]", True),
+            ("tools = ('mlir-opt', 'foo-opt')", False),
+        ]:
+            with self.subTest(config):
+                self.write(config, "lit.local.cfg")
+                self.assertEqual(audit.may_depend_on_byte_order(test), is_kept)
+
+    def test_upstream_lists_each_flag_that_is_understood(self):
+        folder = platforms.load("native").tool_dirs[0]
+        listed = set()
+        for tool in ("mlir-opt", "mlir-translate"):
+            text = subprocess.check_output([folder / tool, "--help-hidden"], text=True)
+            listed.update(re.findall(r"^ +--?([\w-]+)", text, re.M))
+        text = (UTILS / "mlir_endian/audit/upstream.cfg").read_text()
+        flags = re.findall(r"^understood flag(.*(?:\n .*)*)", text, re.M)
+        self.assertGreater(len(" ".join(flags).split()), 400)
+        self.assertEqual(set(" ".join(flags).split()) - listed, set())
+
+    def test_odd_commands_never_crash(self):
+        generator = random.Random(1)
+        words = "mlir-opt cat split-file sed not env -o -p = %s %S/ %t %% * [ \0 \xe9"
+        pieces = [*words.split(), *"|&;<>'\"\\(){}/", *" " * 9, "\n// RUN:"]
+        cleared = 0
+        for _ in range(500):
+            line = "".join(generator.choices(pieces, k=generator.randrange(12)))
+            cleared += not audit.may_depend_on_byte_order(self.write(run(line)))
+        self.assertLess(cleared, 250)
+
+
+class DeclarationsTest(AuditCase):
+    OWN = (
+        "\ufeff# Ours.\r\n"
+        "understood tool foo-opt\r\n"
+        "understood filter filecheck\r\n"
+        "understood flag --foo-*  # Passes.\r\n"
+        "  weights\r\n"
+        "understood op foo.*\r\n"
+        "sensitive flag --foo-pack: packs in host order\r\n"
+        "sensitive op foo.view\r\n"
+        "sensitive tool foo-dump\r\n"
+    )
+
+    def test_understood(self):
+        self.expect_gaps(
+            [
+                (run("foo-opt %s --foo-fold -cse | filecheck -x %s") + "foo.add",),
+                (run("foo-opt %s --bar"), "unknown-flag"),
+                (run("foo-opt %s --weights=w.bin"), "unresolved-path"),
+                (run("foo-opt -allow-unregistered-dialect %s") + "bar.a", "unknown-op"),
+            ],
+            declarations=[self.write(self.OWN, "own")],
+        )
+
+    def test_sensitive_wins_and_is_found_above_the_test(self):
+        self.write(self.OWN, "endian-audit.cfg")
+        self.expect(
+            [
+                (run("foo-opt %s --foo-pack=0"), "declared"),
+                (run("foo-opt %s -p 'any(foo-pack{a=1})'"), "declared"),
+                (run("foo-dump %s"), "declared"),
+                (OPT + "%0 = foo.view %1", "declared"),
+                (
+                    run("mlir-opt -allow-unregistered-dialect") + '"foo.view"()',
+                    "declared",
+                ),
+                (OPT + "// foo.view\nfoo.view_of",),
+            ],
+            "inner/test.mlir",
+        )
+
+    def test_option(self):
+        self.write(self.OWN, "own")
+        self.write(run("foo-opt %s --foo-pack"))
+        self.assertRegex(
+            self.run_audit("--declare", "own", "test.mlir").stdout,
+            r"\Atest.mlir:1:22: warning: foo-pack is declared sensitive: packs.*\n\Z",
+        )
+
+    def test_mistakes_are_located(self):
+        self.write(OPT)
+        for text, cause in [
+            ("\nsensitive pass a", "own:2: expected names after one of"),
+            ("understood tool", "own:1: expected names"),
+            ("understood flag a, b", "own:1: 'a,' is not a name"),
+            (b"\xff", "own: .*utf-8"),
+        ]:
+            self.write(text, "own")
+            result = self.run_audit("--declare=own", "test.mlir")
+            self.assertEqual(result.returncode, 2)
+            self.assertRegex(result.stderr, rf"\Amlir-endian: error: {cause}.*\n\Z")
+        self.assertIn("none: No such", self.run_audit("--declare=none", ".").stderr)
+
+
 class CommandTest(AuditCase):
-    def run_audit(self, *arguments):
-        command = [sys.executable, UTILS / "mlir-endian", "audit", *arguments]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+    def test_says_what_is_not_understood(self):
+        self.write(run("mlir-opt %s --pack"))
+        self.write("Text.", "README")
+        self.write(b"\x93NUMPY\x01\x00", "a.npy")
+        result = self.run_audit(".")
+        self.assertIn("test.mlir:1:23: warning: not understood: 'pack'", result.stdout)
+        self.assertIn("0 of 3 files depend on byte order, and 2 more", result.stderr)
+        self.assertEqual(self.run_audit("--list", ".").stdout, "a.npy\ntest.mlir\n")
+        self.assertIn("not understood", self.run_audit("README").stdout)
+        document = json.loads(self.run_audit("--json", ".").stdout)
+        self.assertEqual(document["not_understood"], ["a.npy", "test.mlir"])
+
+    def test_repaired_only_where_the_tools_load_the_plugin(self):
+        self.write(WIDE, "Inputs/a.mlir")
+        for tool, advice in [
+            ("mlir-opt", "repaired by the plugin"),
+            ("mlir-translate", "repaired by the harness's copy of mlir-translate"),
+            ("foo-opt", "'foo-opt' is not known to load"),
+            ("%stock-mlir-opt", "'%stock-mlir-opt' is not known to load"),
+            ("env MLIR_ENDIAN_STOCK=1 mlir-opt", "is not known to load"),
+        ]:
+            self.write(run(f"{tool} %S/Inputs/a.mlir | FileCheck %s"))
+            records = json.loads(self.run_audit("--json", ".").stdout)["findings"]
+            in_test, in_input = (r for r in records if r["kind"] == "hex-literal")
+            for record in (in_test, in_input):
+                self.assertIn(advice, record["advice"])
+                self.assertEqual(record["repaired"], advice.startswith("repaired"))
+
+    def test_a_platform_shows_what_its_tools_are(self):
+        self.write("[platform]\ninherit = native\ntool_dirs = bin\n", "own.ini")
+        self.write_script("bin/script-opt")
+        real = platforms.load("native").tool_dirs[0] / "mlir-opt"
+        (self.folder / "bin/renamed").symlink_to(real)
+        (self.folder / "bin/mlir-opt").symlink_to(shutil.which("true"))
+        for tool in ("renamed", "script-opt", "mlir-opt"):
+            self.write(run(f"{tool} %s") + WIDE)
+            output = self.run_audit("--platform=own.ini", "test.mlir").stdout
+            self.assertEqual("repaired by the plugin" in output, tool == "renamed")
+
+    def test_fail_on(self):
+        for content, statuses in [
+            (OPT + CAST, [0, 0]),
+            (OPT + WIDE, [1, 0]),
+            (OPT + blob("dense_resource<w> : tensor<3xi32>"), [1, 1]),
+            (run("foo-opt %s"), [1, 1]),
+        ]:
+            self.write(content)
+            for options in ([], ["--list"]):
+                results = [
+                    self.run_audit(*options, f"--fail-on={level}", ".").returncode
+                    for level in ("any", "unrepaired")
+                ]
+                self.assertEqual(results, statuses, content)
 
     def test_prints_like_a_compiler(self):
         self.write(f"{OPT}{CAST}  dense<1.0> : tensor<2xtf32>")

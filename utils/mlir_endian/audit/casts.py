@@ -19,9 +19,7 @@ _CASTS = {
     "stablehlo.bitcast_convert": findings.RAW_CAST,
     "mhlo.bitcast_convert": findings.RAW_CAST,
 }
-_CAST = re.compile(
-    rf'(?<![\w."@])"?({"|".join(map(re.escape, _CASTS))})(?="?\s*[%(])'
-)
+_CAST = re.compile(rf'(?<![\w."@])"?({"|".join(map(re.escape, _CASTS))})(?="?\s*[%(])')
 _OPERAND_TYPE = re.compile(r"[^:{}]*(?:\{[^{}]*\}[^:{}]*)*:\s*\(?\s*")
 _RESULT_TYPE = re.compile(r"(?:\bto\b|->)\s*\(?\s*")
 

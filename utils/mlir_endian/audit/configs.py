@@ -23,7 +23,9 @@ def _pairs(tree: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
                 if isinstance(pair, (ast.Tuple, ast.List)) and len(pair.elts) == 2:
                     yield pair.elts[0], pair.elts[1]
         elif isinstance(node, ast.Call) and "ToolSubst" in ast.dump(node.func):
-            named = [k.value for k in node.keywords if k.arg in ("command", "extra_args")]
+            named = [
+                k.value for k in node.keywords if k.arg in ("command", "extra_args")
+            ]
             yield from zip(node.args[:1], [*named, *node.args[1:2]])
 
 
@@ -43,7 +45,9 @@ def _read(file: Path, version: tuple[int, int]) -> list[tuple[str, str]]:
             text = value.value if isinstance(value, ast.Constant) else None
             if not isinstance(text, str) or text.split()[:1] != [word]:
                 text = f"%{{{word}}}"
-            found.append((rf"(?<![\w%{{./-]){word}(?![\w-])", text.replace("\\", r"\\")))
+            found.append(
+                (rf"(?<![\w%{{./-]){word}(?![\w-])", text.replace("\\", r"\\"))
+            )
     return found
 
 

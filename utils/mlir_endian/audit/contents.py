@@ -50,7 +50,9 @@ def scan_binary(path: Path, data: bytes) -> list[Finding] | None:
         return None
     reason: object = "this binary format is not known"
     try:
-        return list((tensorflow.scan_tflite if is_tflite else tensorflow.scan_proto)(data))
+        return list(
+            (tensorflow.scan_tflite if is_tflite else tensorflow.scan_proto)(data)
+        )
     except tensorflow.NotUnderstood as error:
         reason = error
     except DamagedError:
@@ -64,7 +66,9 @@ def is_other_text(path: Path, text: str | None) -> bool:
     return text is not None and path.suffix not in (".mlir", *_TEXT_PROTO_SUFFIXES)
 
 
-def scan_text(path: Path, text: str, reader: Reader, is_parsed: bool) -> Iterator[Finding]:
+def scan_text(
+    path: Path, text: str, reader: Reader, is_parsed: bool
+) -> Iterator[Finding]:
     """With `is_parsed`, it matters that the whole of the file is understood."""
     is_mlir, is_proto = path.suffix == ".mlir", path.suffix in _TEXT_PROTO_SUFFIXES
     if is_parsed and is_other_text(path, text):

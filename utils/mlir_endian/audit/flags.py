@@ -16,10 +16,10 @@ from .syntax import Type
 _WITH_VALUE = re.compile(
     r"o|p|pass-pipeline|irdl-file|emit-bytecode-version|mlir-.*-if-larger"
 )
-#: A flag or a pass, wherever it stands in a line, unless it is turned off.
-_MENTION = re.compile(
-    r"(?<![^\s\"'(,={])-{0,2}(\w[\w.-]*)(?![\w./-])(?!=(?:0|false|False|FALSE)\b)"
-)
+#: A flag or a pass, wherever it stands in a line.
+_MENTION = re.compile(r"(?<![^\s(,={])-{0,2}(\w[\w.-]*)(?![\w./-])")
+_NO_BYTECODE = re.compile(r"-emit-bytecode=(?:0|false|False|FALSE)\b")
+_QUOTING = re.compile(r"""["'\\]""")
 _PIPELINE_TOKEN = re.compile(r"""[{}]|"[^"]*"|'[^']*'|([^\s,(){}"']+)(\s*\()?""")
 _INNER_PIPELINE = re.compile(r"""pipelines?=(?:"([^"]*)"|'([^']*)'|\{?(\S*))""")
 _TYPE_OPTION = re.compile(r"(?:width|bits|supported)=(\d{1,8})\b|\b(tf32|f80|f128)\b")
@@ -72,7 +72,8 @@ def scan(lines: Sequence[Line], text: str, declared: Declarations) -> Iterator[F
         "spirv-attach-target" in line.expanded for line in lines
     )
     for line in lines:
-        for name in dict.fromkeys(_MENTION.findall(line.expanded)):
+        words = _NO_BYTECODE.sub("", _QUOTING.sub("", line.expanded))
+        for name in dict.fromkeys(_MENTION.findall(words)):
             if found := sensitive(name, declared, targets_spirv):
                 yield line.finding(found[0], name, found[1])
 

@@ -26,7 +26,7 @@ _PATH = re.compile(r"%/?([sSptT])(?![A-Za-z])|%\{/?([sSptT]):real\}")
 _LINE_NUMBER = re.compile(r"%\(line[ \d+-]*\)")
 _SUBSTITUTION = re.compile(r"%(?:\{[^{}\s]*\}?|[/:]?[A-Za-z_][\w-]*)")
 _MAX_NESTING = 20
-_MAX_GROWTH = 100_000
+_MAX_GROWTH = 20_000
 
 
 def spell(text: str) -> str:

@@ -7,7 +7,7 @@ import glob
 import os
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from . import findings, flags, shell
@@ -20,6 +20,7 @@ from .toolset import Repairs, Role, Tool, Toolset
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _VALUE_PART = re.compile(r"""[^\s,=(){}"']+""")
 _LOOKS_LIKE_PATH = re.compile(rf"[/{TEST}{FOLDER}{TEMP}{TEMP_FOLDER}]|\.mlir(bc)?$")
+_SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
 _PATH_OPTION = re.compile(r"""(?:file|filename|paths?|dir)=([^\s,(){}"']+)""")
 _SOURCE_PATH = re.compile(rf"[{TEST}{FOLDER}][^,}}]*")
 _NO_FILE = ("-", "/dev/null")
@@ -129,7 +130,9 @@ class Script:
         options, files = flags.split(arguments)
         if tool.role is not Role.FILTER:
             self._thresholds.add(flags.hex_threshold(options))
-            if not tool.is_upstream or "allow-unregistered-dialect" not in dict(options):
+            if not tool.is_upstream or "allow-unregistered-dialect" not in dict(
+                options
+            ):
                 self.has_only_upstream_dialects = False
         if tool.role is Role.TOOL:
             if maker:
@@ -171,12 +174,23 @@ class Script:
                 message = f"'{option}' may make constants of an odd width"
                 self._gap(findings.UNKNOWN_FLAG, option, message)
             if name != "o":
-                files += filter(_LOOKS_LIKE_PATH.search, _VALUE_PART.findall(value))
-                files += _PATH_OPTION.findall(f"{name}={value}")
+                files += self._paths_in(name, value)
         for file in dict.fromkeys(files):
             self._read(file)
         if output := dict(options).get("o"):
             self._write(output, None)
+
+    def _paths_in(self, flag: str, value: str) -> Iterator[str]:
+        entry = self._declared.find("understood flag", flag)
+        is_own = bool(entry and not entry.is_upstream)
+        for part in _VALUE_PART.findall(value):
+            # Upstream's flags have dots in the names of operations only.
+            is_file = is_own and _SUFFIX.search(part)
+            if _LOOKS_LIKE_PATH.search(part) or (
+                is_file and not self._declared.knows("op", part)
+            ):
+                yield part
+        yield from _PATH_OPTION.findall(f"{flag}={value}")
 
     def _generated(self, word: str, maker: str) -> None:
         message = f"the input comes from '{maker}', and is not in any file"

@@ -26,7 +26,13 @@ class Repairs(enum.Enum):
 
 
 _RUNNERS = ("mlir-cpu-runner", "mlir-runner")
-_RELINKED = ("mlir-translate", "mlir-reduce", "mlir-query", "mlir-lsp-server", *_RUNNERS)
+_RELINKED = (
+    "mlir-translate",
+    "mlir-reduce",
+    "mlir-query",
+    "mlir-lsp-server",
+    *_RUNNERS,
+)
 _UPSTREAM = {"mlir-opt": Repairs.LOADED, **dict.fromkeys(_RELINKED, Repairs.RELINKED)}
 
 

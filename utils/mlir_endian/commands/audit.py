@@ -134,7 +134,11 @@ def _audit(args: argparse.Namespace) -> dict[Path, Report | None]:
             print(f"{file}: error: {reason}", file=sys.stderr)
             reports[file] = None
             continue
-        if file not in named and not report.is_test and is_other_text(file, report.text):
+        if (
+            file not in named
+            and not report.is_test
+            and is_other_text(file, report.text)
+        ):
             report.gaps.clear()  # A README or a config, unless a test reads it.
         if not report.findings and not report.gaps:
             report.text = None
@@ -162,6 +166,7 @@ def main(args: argparse.Namespace) -> int:
             report.may_execute = any(test.may_execute for test in tests)
             tools = filter(None, (test.unrepaired_tool for test in tests))
             report.unrepaired_tool = next(tools, None)
+            report.relinked_tool = tests[0].relinked_tool
         if report:
             records += _records(file, report)
         if not is_data and not (report and report.is_clear):
