@@ -143,6 +143,9 @@ class ConstructTest(AuditCase):
                 (f"dense<[{many}]> : tensor<101xi32>",),
                 (f"dense<[{many}]> : tensor<101xi32> tensor<101xi48>", "hex-printing"),
                 ("dense<1> : tensor<101xi24>",),
+                ("constant dense<1> : vector<101xi24> constant 2", "hex-printing"),
+                ("dense<[1, 2]> : tensor<2xi24> to tensor<?xi24>", "hex-printing"),
+                ("arith.constant 1.0 : tf32 into memref<8xtf32>", "dense-tf32"),
                 ("dense<[1, 2]> : tensor<2xi24>",),
                 ("dense<0> : tensor<2xi0>", "dense-i0"),
                 (pairs + "!llvm.array<1 x i64>", "raw-export"),
@@ -430,6 +433,8 @@ class UnderstandingTest(AuditCase):
                 (OPT + 'dense<"0x010000"> : tensor<1x!undefined>', "unknown-format"),
                 (OPT + r'dense<"\30x010000"> : tensor<1xi24>', "unknown-format"),
                 (OPT + "array<index: 1>", "unknown-format"),
+                (OPT + 'tensor_content: "ab"', "unknown-format"),
+                (run("split-file %s %t", "mlir-opt %t/a.json"), "unknown-format"),
                 (OPT + blob("").replace(" w:", ' "a b":'), "unknown-format"),
             ]
         )

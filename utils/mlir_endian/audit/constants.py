@@ -16,7 +16,7 @@ DEFAULT_HEX_THRESHOLD = 100
 _LITERAL = re.compile(r"(dense|sparse)\s*<([^<>]*)>")
 _HINT = re.compile(r'"0x|"0?\\|i0\b|complex|array\s*<\s*index')
 _HEX_VALUES = re.compile(r'"0x([0-9A-Fa-f]*)"\s*\Z')
-_VALUE_TYPE = re.compile(r"(?:tensor|vector)\s*<")
+_VALUE_TYPE = re.compile(r"(tensor|vector|memref)\s*<")
 _WIDTH = re.compile(r"i(\d{2,8})\b")
 _METADATA = re.compile(r"\{-#([^#]*)")
 _BLOB = re.compile(
@@ -48,7 +48,8 @@ def is_candidate(text: str) -> bool:
 
 
 def _prints_as_hex(type: Type, threshold: int) -> bool:
-    return type.is_odd_width and 0 <= threshold < (type.count or 0) and type.count != 1
+    count = threshold + 2 if type.count is None else type.count
+    return type.is_odd_width and 0 <= threshold < count and count != 1
 
 
 def _is_exported_raw(source: Source, start: int, end: int) -> bool:
@@ -97,9 +98,10 @@ def _literal(source: Source, match: re.Match[str], threshold: int) -> Finding | 
 def _literals(source: Source, threshold: int) -> Iterator[Finding]:
     code = source.code
     reported = set()
-    has_values = "from_elements" in code
-    for match in _LITERAL.finditer(code):
-        has_values = has_values or "[" in match[2] or '"0x' in match[2]
+    # Two splats, or a splat and a scalar, may fold to elements that differ.
+    has_values = "from_elements" in code or code.count("constant") > 1
+    for index, match in enumerate(_LITERAL.finditer(code)):
+        has_values = has_values or index > 0 or "[" in match[2] or '"0x' in match[2]
         if finding := _literal(source, match, threshold):
             reported.add(source.type_of_attribute(match.start(), match.end()))
             yield finding
@@ -121,9 +123,9 @@ def _literals(source: Source, threshold: int) -> Iterator[Finding]:
         if type.component == "tf32":
             message = "tf32 elements that a pass folds are stored wrongly"
             yield Finding(findings.TF32, match.start(), message)
-        elif has_values and _prints_as_hex(type, threshold):
+        elif has_values and match[1] != "memref" and _prints_as_hex(type, threshold):
             message = (
-                f"{type.count} elements of {type.component} that a pass folds are "
+                f"{type.count or 'many'} elements of {type.component} that a pass folds are "
                 "printed as damaged hex"
             )
             yield Finding(findings.HEX_PRINTING, match.start(), message)

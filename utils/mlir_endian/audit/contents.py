@@ -15,6 +15,7 @@ from .syntax import Source
 _BYTECODE_MAGIC = b"ML\xefR"
 _SPIRV_MAGICS = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+_PROTO_FIELD = re.compile(r"\btensor_content\s*:")
 _TEXT_PROTO_SUFFIXES = (".pbtxt", ".pb", ".textproto", ".txtpb", ".prototxt")
 #: Languages in which only lit's directives mean anything to us.
 _OTHER_SUFFIX = re.compile(r"\.(bzl|c|cc|cfg|cmake|cpp|h|inc|ll|md|py|rst|sh|td|toy)")
@@ -81,12 +82,16 @@ def scan_text(
     except tensorflow.NotUnderstood as error:
         if is_proto:
             yield _unknown(error)
-    if is_proto:
+    # A name may mislead, so even a proto is searched for MLIR's constants.
+    has_constants = constants.is_candidate(text)
+    if is_proto and not has_constants:
         return
     source = Source(text)
-    if constants.is_candidate(text):
+    if has_constants:
         yield from constants.scan(source, reader.hex_threshold)
     yield from casts.scan(source, reader.as_if_run)
     if is_mlir:
+        if "tensor_content" in text and _PROTO_FIELD.search(source.code):
+            yield _unknown(f"'{path.name}' seems to hold a TensorFlow proto")
         is_opaque = reader.has_only_upstream_dialects
         yield from operations.scan(source, reader.declared, is_opaque)

@@ -10,7 +10,7 @@ from . import findings
 from .findings import Finding
 
 #: These stand for lit's paths, which may hold anything that a shell would split.
-TEST, FOLDER, TEMP, TEMP_FOLDER = "\ue000\ue001\ue002\ue003"
+TEST, FOLDER, TEMP, TEMP_FOLDER = "\ue000", "\ue001", "\ue002", "\ue003"
 _PERCENT = "\ue004"
 _PATHS = {"s": TEST, "S": FOLDER, "p": FOLDER, "t": TEMP, "T": TEMP_FOLDER}
 _SPELLINGS = str.maketrans(

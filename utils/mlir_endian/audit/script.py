@@ -63,7 +63,9 @@ class Script:
         #: For each file written so far: when, and which program made it up, if any.
         self._written: dict[str, tuple[int, str | None]] = {}
         self._step = 0
-        for self._line in lines:
+        self._has_parts = False
+        for line in lines:
+            self._line = line
             self._follow_line()
 
     @property
@@ -130,10 +132,8 @@ class Script:
         options, files = flags.split(arguments)
         if tool.role is not Role.FILTER:
             self._thresholds.add(flags.hex_threshold(options))
-            if not tool.is_upstream or "allow-unregistered-dialect" not in dict(
-                options
-            ):
-                self.has_only_upstream_dialects = False
+            is_lenient = "allow-unregistered-dialect" in dict(options)
+            self.has_only_upstream_dialects &= tool.is_upstream and is_lenient
         if tool.role is Role.TOOL:
             if maker:
                 self._generated(word, maker)
@@ -142,6 +142,7 @@ class Script:
         if tool.is_upstream and tool.name in _COPIERS and not options:
             if tool.name == "split-file" and files:
                 self._write(files.pop(), maker)
+                self._has_parts = True
             for file in [*files, *command.reads]:
                 self._read(file)
             return maker
@@ -214,6 +215,9 @@ class Script:
             self._generated(file, maker)
         if file.startswith((TEST, FOLDER)):
             self._find(file, is_parsed=True)
+        elif step and self._has_parts and "/" in file and not file.endswith(".mlir"):
+            message = f"'{file}' may be a part in another language than MLIR"
+            self._gap(findings.UNKNOWN_FORMAT, file, message)
         elif not step:
             message = f"'{file}' is neither among the sources nor written by the test"
             self._gap(findings.UNRESOLVED_PATH, file, message)
@@ -237,6 +241,6 @@ class Script:
         if not paths or not all(map(os.path.isfile, paths)):
             self._gap(findings.UNRESOLVED_PATH, file, f"there is no file '{file}'")
         offset = self._line.finding(findings.UNRESOLVED_PATH, file, "").offset
-        for path in map(Path, map(os.path.realpath, filter(os.path.isfile, paths))):
+        for path in (Path(path).resolve() for path in paths if os.path.isfile(path)):
             if path not in self.inputs or is_parsed > self.inputs[path].is_parsed:
                 self.inputs[path] = Input(path, offset, is_parsed)
