@@ -79,9 +79,11 @@ def audit_file(
     declarations: Sequence[Path] = (),
     substitutions: Sequence[tuple[str, object]] | None = None,
     toolset: Toolset | None = None,
+    may_be_prose: bool = False,
 ) -> Report:
     """Without `notes`, may leave out what cannot affect the test's result.
 
+    With `may_be_prose`, text that is no test need not be of a known format.
     Raises OSError or DamagedError for a file that cannot be read, and UserError for
     bad declarations.
     """
@@ -107,7 +109,7 @@ def audit_file(
         script.has_only_upstream_dialects,
     )
     itself = script.inputs.pop(path.resolve(), None)
-    is_parsed = itself.is_parsed if itself else not run.is_test
+    is_parsed = itself.is_parsed if itself else not (run.is_test or may_be_prose)
     report.inputs = list(script.inputs)
     found = [*script.findings, *flags.scan(run.lines, text, declared)]
     found += contents.scan_text(path, text, reader, is_parsed)

@@ -125,8 +125,8 @@ def _literals(source: Source, threshold: int) -> Iterator[Finding]:
             yield Finding(findings.TF32, match.start(), message)
         elif has_values and match[1] != "memref" and _prints_as_hex(type, threshold):
             message = (
-                f"{type.count or 'many'} elements of {type.component} that a pass folds are "
-                "printed as damaged hex"
+                f"{type.count or 'many'} elements of {type.component} that a pass "
+                "folds are printed as damaged hex"
             )
             yield Finding(findings.HEX_PRINTING, match.start(), message)
 

@@ -63,25 +63,22 @@ def scan_binary(path: Path, data: bytes) -> list[Finding] | None:
     return None if is_text and not is_tflite else [_unknown(reason)]
 
 
-def is_other_text(path: Path, text: str | None) -> bool:
-    return text is not None and path.suffix not in (".mlir", *_TEXT_PROTO_SUFFIXES)
-
-
 def scan_text(
     path: Path, text: str, reader: Reader, is_parsed: bool
 ) -> Iterator[Finding]:
     """With `is_parsed`, it matters that the whole of the file is understood."""
     is_mlir, is_proto = path.suffix == ".mlir", path.suffix in _TEXT_PROTO_SUFFIXES
-    if is_parsed and is_other_text(path, text):
+    if is_parsed and not is_mlir and not is_proto:
         yield _unknown(f"'{path.name}' is neither MLIR nor a TensorFlow proto")
     if _OTHER_SUFFIX.fullmatch(path.suffix):
         return
     try:
         if not is_mlir:
             yield from tensorflow.scan_text(text)
-    except tensorflow.NotUnderstood as error:
-        if is_proto:
-            yield _unknown(error)
+    except (tensorflow.NotUnderstood, DamagedError) as error:
+        if is_proto and isinstance(error, DamagedError):
+            raise
+        yield _unknown(error)
     # A name may mislead, so even a proto is searched for MLIR's constants.
     has_constants = constants.is_candidate(text)
     if is_proto and not has_constants:

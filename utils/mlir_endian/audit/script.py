@@ -213,9 +213,10 @@ class Script:
         step, maker = self._last_write(file)
         if maker:
             self._generated(file, maker)
+        is_part = step and self._has_parts and "/" in file
         if file.startswith((TEST, FOLDER)):
             self._find(file, is_parsed=True)
-        elif step and self._has_parts and "/" in file and not file.endswith(".mlir"):
+        elif is_part and not maker and not file.endswith(".mlir"):
             message = f"'{file}' may be a part in another language than MLIR"
             self._gap(findings.UNKNOWN_FORMAT, file, message)
         elif not step:

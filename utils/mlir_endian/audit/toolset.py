@@ -87,7 +87,8 @@ def _look_up(toolset: Toolset, name: str) -> Path | None:
     if toolset.platform:
         with contextlib.suppress(UserError):
             return tools.find(toolset.platform, name)
-    folders = (toolset.search_path or os.environ.get("PATH", "")).split(os.pathsep)
+    path = toolset.search_path
+    folders = os.get_exec_path(None if path is None else {"PATH": path})
     others = [folder for folder in folders if Path(folder) not in toolset.launchers]
     found = shutil.which(name, path=os.pathsep.join(others))
     return Path(found) if found else None

@@ -13,7 +13,6 @@ from typing import Any
 
 from .. import platforms
 from ..audit import Report, audit_file, declarations
-from ..audit.contents import is_other_text
 from ..audit.findings import DamagedError, Kind, Repair
 from ..audit.run_lines import spell
 from ..audit.toolset import Toolset
@@ -128,20 +127,15 @@ def _audit(args: argparse.Namespace) -> dict[Path, Report | None]:
                 notes=args.json or not args.list,
                 declarations=args.declare,
                 toolset=toolset,
+                may_be_prose=file not in named,
             )
         except (OSError, DamagedError) as error:
             reason = getattr(error, "strerror", error)
             print(f"{file}: error: {reason}", file=sys.stderr)
             reports[file] = None
             continue
-        if (
-            file not in named
-            and not report.is_test
-            and is_other_text(file, report.text)
-        ):
-            report.gaps.clear()  # A README or a config, unless a test reads it.
         if not report.findings and not report.gaps:
-            report.text = None
+            report.text = None  # It serves only to locate them.
         reports[file] = report
     return reports
 
