@@ -88,6 +88,7 @@ class LitTest(CommandTest):
         )
         self.assertIn("+module attributes {t.a = dense<[1, 0]>", self.last.stdout)
         expected = dict.fromkeys(["text.mlir", "file.mlir", "check.mlir"], "PASS")
+        expected["random.mlir"] = "UNSTABLE"
         self.assertEqual(
             self.verdicts(S390X, "--compare", "--only-sensitive", "."), expected
         )
