@@ -15,6 +15,7 @@ from .syntax import Source
 _BYTECODE_MAGIC = b"ML\xefR"
 _SPIRV_MAGICS = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+_PROTO_FIELD = re.compile(r"\btensor_content\s*:")
 _TEXT_PROTO_SUFFIXES = (".pbtxt", ".pb", ".textproto", ".txtpb", ".prototxt")
 #: Languages in which only lit's directives mean anything to us.
 _OTHER_SUFFIX = re.compile(r"\.(bzl|c|cc|cfg|cmake|cpp|h|inc|ll|md|py|rst|sh|td|toy)")
@@ -50,7 +51,9 @@ def scan_binary(path: Path, data: bytes) -> list[Finding] | None:
         return None
     reason: object = "this binary format is not known"
     try:
-        return list((tensorflow.scan_tflite if is_tflite else tensorflow.scan_proto)(data))
+        return list(
+            (tensorflow.scan_tflite if is_tflite else tensorflow.scan_proto)(data)
+        )
     except tensorflow.NotUnderstood as error:
         reason = error
     except DamagedError:
@@ -60,29 +63,32 @@ def scan_binary(path: Path, data: bytes) -> list[Finding] | None:
     return None if is_text and not is_tflite else [_unknown(reason)]
 
 
-def is_other_text(path: Path, text: str | None) -> bool:
-    return text is not None and path.suffix not in (".mlir", *_TEXT_PROTO_SUFFIXES)
-
-
-def scan_text(path: Path, text: str, reader: Reader, is_parsed: bool) -> Iterator[Finding]:
+def scan_text(
+    path: Path, text: str, reader: Reader, is_parsed: bool
+) -> Iterator[Finding]:
     """With `is_parsed`, it matters that the whole of the file is understood."""
     is_mlir, is_proto = path.suffix == ".mlir", path.suffix in _TEXT_PROTO_SUFFIXES
-    if is_parsed and is_other_text(path, text):
+    if is_parsed and not is_mlir and not is_proto:
         yield _unknown(f"'{path.name}' is neither MLIR nor a TensorFlow proto")
     if _OTHER_SUFFIX.fullmatch(path.suffix):
         return
     try:
         if not is_mlir:
             yield from tensorflow.scan_text(text)
-    except tensorflow.NotUnderstood as error:
-        if is_proto:
-            yield _unknown(error)
-    if is_proto:
+    except (tensorflow.NotUnderstood, DamagedError) as error:
+        if is_proto and isinstance(error, DamagedError):
+            raise
+        yield _unknown(error)
+    # A name may mislead, so even a proto is searched for MLIR's constants.
+    has_constants = constants.is_candidate(text)
+    if is_proto and not has_constants:
         return
     source = Source(text)
-    if constants.is_candidate(text):
+    if has_constants:
         yield from constants.scan(source, reader.hex_threshold)
     yield from casts.scan(source, reader.as_if_run)
     if is_mlir:
+        if "tensor_content" in text and _PROTO_FIELD.search(source.code):
+            yield _unknown(f"'{path.name}' seems to hold a TensorFlow proto")
         is_opaque = reader.has_only_upstream_dialects
         yield from operations.scan(source, reader.declared, is_opaque)

@@ -10,7 +10,7 @@ from . import findings
 from .findings import Finding
 
 #: These stand for lit's paths, which may hold anything that a shell would split.
-TEST, FOLDER, TEMP, TEMP_FOLDER = "\ue000\ue001\ue002\ue003"
+TEST, FOLDER, TEMP, TEMP_FOLDER = "\ue000", "\ue001", "\ue002", "\ue003"
 _PERCENT = "\ue004"
 _PATHS = {"s": TEST, "S": FOLDER, "p": FOLDER, "t": TEMP, "T": TEMP_FOLDER}
 _SPELLINGS = str.maketrans(
@@ -26,7 +26,7 @@ _PATH = re.compile(r"%/?([sSptT])(?![A-Za-z])|%\{/?([sSptT]):real\}")
 _LINE_NUMBER = re.compile(r"%\(line[ \d+-]*\)")
 _SUBSTITUTION = re.compile(r"%(?:\{[^{}\s]*\}?|[/:]?[A-Za-z_][\w-]*)")
 _MAX_NESTING = 20
-_MAX_GROWTH = 100_000
+_MAX_GROWTH = 20_000
 
 
 def spell(text: str) -> str:
@@ -69,7 +69,7 @@ def _expand(
     for pattern, replacement in substitutions:
         text = re.sub(pattern, str(replacement), text.replace("%%", _PERCENT))
     text = _PATH.sub(lambda path: _PATHS[path[1] or path[2]], text)
-    return _LINE_NUMBER.sub("1", text)
+    return _LINE_NUMBER.sub("1", text).replace("%{fs-sep}", "/")
 
 
 def _directives(text: str) -> Iterator[re.Match[str]]:

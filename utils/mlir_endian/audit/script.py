@@ -7,7 +7,7 @@ import glob
 import os
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from . import findings, flags, shell
@@ -15,16 +15,20 @@ from .constants import DEFAULT_HEX_THRESHOLD
 from .declarations import Declarations
 from .findings import Finding, Kind
 from .run_lines import FOLDER, TEMP, TEMP_FOLDER, TEST, Line
-from .toolset import Role, Tool, Toolset
+from .toolset import Repairs, Role, Tool, Toolset
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _VALUE_PART = re.compile(r"""[^\s,=(){}"']+""")
 _LOOKS_LIKE_PATH = re.compile(rf"[/{TEST}{FOLDER}{TEMP}{TEMP_FOLDER}]|\.mlir(bc)?$")
-_PATH_OPTION = re.compile(r"""(?:file|filename|paths?|dir|library)=([^\s,(){}"']+)""")
+_SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
+_PATH_OPTION = re.compile(r"""(?:file|filename|paths?|dir)=([^\s,(){}"']+)""")
 _SOURCE_PATH = re.compile(rf"[{TEST}{FOLDER}][^,}}]*")
 _NO_FILE = ("-", "/dev/null")
 #: A tool's input is what these were given, if they have no flags.
 _COPIERS = ("cat", "split-file")
+#: These may change even the sources, as `sed` may with a flag.
+_WRITERS = ("cp", "mv", "sort", "tee", "uniq")
+_IN_PLACE = re.compile(r"[A-Za-z]*i")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,12 +57,15 @@ class Script:
         self.has_only_upstream_dialects = bool(lines)
         #: The first program that is not known to have the repairs.
         self.unrepaired_tool: str | None = None
+        self.relinked_tool: str | None = None
         self._thresholds: set[int] = set()
         self._test, self._declared, self._toolset = test, declared, toolset
         #: For each file written so far: when, and which program made it up, if any.
         self._written: dict[str, tuple[int, str | None]] = {}
         self._step = 0
-        for self._line in lines:
+        self._has_parts = False
+        for line in lines:
+            self._line = line
             self._follow_line()
 
     @property
@@ -105,24 +112,28 @@ class Script:
             elif word == "--crash":
                 message = "what a crash prints depends on the host"
                 self._gap(findings.UNKNOWN_COMMAND, word, message)
-            elif word != "env" and posixpath.basename(word) != "not":
-                return words[index:]
+            else:
+                tool = self._toolset.identify(word, self._declared)
+                if not tool.is_upstream or tool.name not in ("env", "not"):
+                    return words[index:]
         return ["true"]
 
     def _follow(self, command: shell.Command, maker: str | None) -> str | None:
         """Takes and returns the program that made up what is in the pipe, if any."""
         word, *arguments = self._unwrap(command.words)
         tool = self._toolset.identify(word, self._declared)
-        if not tool.is_repaired:
+        if tool.repairs is Repairs.UNKNOWN:
             self.unrepaired_tool = self.unrepaired_tool or word
+        elif tool.repairs is Repairs.RELINKED:
+            self.relinked_tool = self.relinked_tool or tool.name
         if entry := self._declared.find("sensitive tool", tool.name):
             message = entry.describe(tool.name)
             self.findings.append(self._line.finding(findings.DECLARED, word, message))
         options, files = flags.split(arguments)
         if tool.role is not Role.FILTER:
             self._thresholds.add(flags.hex_threshold(options))
-            if not tool.is_upstream or "allow-unregistered-dialect" not in dict(options):
-                self.has_only_upstream_dialects = False
+            is_lenient = "allow-unregistered-dialect" in dict(options)
+            self.has_only_upstream_dialects &= tool.is_upstream and is_lenient
         if tool.role is Role.TOOL:
             if maker:
                 self._generated(word, maker)
@@ -131,6 +142,7 @@ class Script:
         if tool.is_upstream and tool.name in _COPIERS and not options:
             if tool.name == "split-file" and files:
                 self._write(files.pop(), maker)
+                self._has_parts = True
             for file in [*files, *command.reads]:
                 self._read(file)
             return maker
@@ -143,10 +155,12 @@ class Script:
         for argument in [*arguments, *command.reads]:
             for path in _SOURCE_PATH.findall(argument):
                 self._find(path, is_parsed=False)
-        # It may write any file that it names, as `cp` and `sed -i` do.
-        for argument in arguments:
-            is_pattern = TEMP in argument and "*" in argument
-            self._write("" if is_pattern else argument.rpartition("=")[2], tool.name)
+        is_writer = tool.name in _WRITERS or (
+            tool.name == "sed" and any(_IN_PLACE.match(name) for name, _ in options)
+        )
+        for file in filter(None, (word.rpartition("=")[2] for word in arguments)):
+            if is_writer or not file.startswith((TEST, FOLDER)):
+                self._write("" if is_writer and "*" in file else file, tool.name)
         return tool.name
 
     def _follow_tool(
@@ -161,12 +175,23 @@ class Script:
                 message = f"'{option}' may make constants of an odd width"
                 self._gap(findings.UNKNOWN_FLAG, option, message)
             if name != "o":
-                files += filter(_LOOKS_LIKE_PATH.search, _VALUE_PART.findall(value))
-                files += _PATH_OPTION.findall(f"{name}={value}")
+                files += self._paths_in(name, value)
         for file in dict.fromkeys(files):
             self._read(file)
         if output := dict(options).get("o"):
             self._write(output, None)
+
+    def _paths_in(self, flag: str, value: str) -> Iterator[str]:
+        entry = self._declared.find("understood flag", flag)
+        is_own = bool(entry and not entry.is_upstream)
+        for part in _VALUE_PART.findall(value):
+            # Upstream's flags have dots in the names of operations only.
+            is_file = is_own and _SUFFIX.search(part)
+            if _LOOKS_LIKE_PATH.search(part) or (
+                is_file and not self._declared.knows("op", part)
+            ):
+                yield part
+        yield from _PATH_OPTION.findall(f"{flag}={value}")
 
     def _generated(self, word: str, maker: str) -> None:
         message = f"the input comes from '{maker}', and is not in any file"
@@ -185,12 +210,15 @@ class Script:
     def _read(self, file: str) -> None:
         if file in _NO_FILE:
             return
-        if file.startswith((TEST, FOLDER)):
-            self._find(file, is_parsed=True)
-            return
         step, maker = self._last_write(file)
         if maker:
             self._generated(file, maker)
+        is_part = step and self._has_parts and "/" in file
+        if file.startswith((TEST, FOLDER)):
+            self._find(file, is_parsed=True)
+        elif is_part and not maker and not file.endswith(".mlir"):
+            message = f"'{file}' may be a part in another language than MLIR"
+            self._gap(findings.UNKNOWN_FORMAT, file, message)
         elif not step:
             message = f"'{file}' is neither among the sources nor written by the test"
             self._gap(findings.UNRESOLVED_PATH, file, message)
@@ -214,6 +242,6 @@ class Script:
         if not paths or not all(map(os.path.isfile, paths)):
             self._gap(findings.UNRESOLVED_PATH, file, f"there is no file '{file}'")
         offset = self._line.finding(findings.UNRESOLVED_PATH, file, "").offset
-        for path in map(Path, map(os.path.realpath, filter(os.path.isfile, paths))):
+        for path in (Path(path).resolve() for path in paths if os.path.isfile(path)):
             if path not in self.inputs or is_parsed > self.inputs[path].is_parsed:
                 self.inputs[path] = Input(path, offset, is_parsed)

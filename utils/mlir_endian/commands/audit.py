@@ -13,7 +13,6 @@ from typing import Any
 
 from .. import platforms
 from ..audit import Report, audit_file, declarations
-from ..audit.contents import is_other_text
 from ..audit.findings import DamagedError, Kind, Repair
 from ..audit.run_lines import spell
 from ..audit.toolset import Toolset
@@ -70,6 +69,8 @@ def _advice(kind: Kind, report: Report) -> str:
         return kind.advice
     if tool := report.unrepaired_tool:
         return f"needs the plugin, which '{spell(tool)}' is not known to load"
+    if tool := report.relinked_tool:
+        return kind.advice.replace("the plugin", f"the harness's copy of {tool}", 1)
     if report.is_test:
         return kind.advice
     return f"in a tool that loads it, {kind.advice}"
@@ -126,16 +127,15 @@ def _audit(args: argparse.Namespace) -> dict[Path, Report | None]:
                 notes=args.json or not args.list,
                 declarations=args.declare,
                 toolset=toolset,
+                may_be_prose=file not in named,
             )
         except (OSError, DamagedError) as error:
             reason = getattr(error, "strerror", error)
             print(f"{file}: error: {reason}", file=sys.stderr)
             reports[file] = None
             continue
-        if file not in named and not report.is_test and is_other_text(file, report.text):
-            report.gaps.clear()  # A README or a config, unless a test reads it.
         if not report.findings and not report.gaps:
-            report.text = None
+            report.text = None  # It serves only to locate them.
         reports[file] = report
     return reports
 
@@ -160,6 +160,7 @@ def main(args: argparse.Namespace) -> int:
             report.may_execute = any(test.may_execute for test in tests)
             tools = filter(None, (test.unrepaired_tool for test in tests))
             report.unrepaired_tool = next(tools, None)
+            report.relinked_tool = tests[0].relinked_tool
         if report:
             records += _records(file, report)
         if not is_data and not (report and report.is_clear):
