@@ -16,7 +16,14 @@ _NEEDED, _RPATH, _RUNPATH = 1, 15, 29
 #: a section's name, start and size, and an entry of the dynamic section.
 _FORMATS = {1: (32, "I10x3H", "I12x2I", "iI"), 2: (40, "Q10x3H", "I20x2Q", "qQ")}
 
-_PROCESSORS = {3: "x86", 21: "ppc64", 22: "s390x", 43: "SPARC", 62: "x86-64", 183: "AArch64"}
+_PROCESSORS = {
+    3: "x86",
+    21: "ppc64",
+    22: "s390x",
+    43: "SPARC",
+    62: "x86-64",
+    183: "AArch64",
+}
 
 
 @dataclasses.dataclass(frozen=True)

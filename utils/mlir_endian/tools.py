@@ -19,7 +19,9 @@ _PLUGIN_PROOF = "--endian-blob-input=little"
 #: Makes the tools that run or export LLVM IR legalize its bitcasts first.
 LEGALIZE_VARIABLE = "MLIR_ENDIAN_LEGALIZE_BITCAST"
 
-_LIBRARY = re.compile(r"""(?<![^\s=,'"])[^\s=,'"]*/(lib[\w+-]+\.so[.\d]*)(?![^\s,'"])""")
+_LIBRARY = re.compile(
+    r"""(?<![^\s=,'"])[^\s=,'"]*/(lib[\w+-]+\.so[.\d]*)(?![^\s,'"])"""
+)
 
 
 class MissingLibraryError(UserError):
@@ -157,7 +159,11 @@ def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
     if option:
         return Command(emulator, program, _plugin_flags(platform, option))
     if platform.byte_order != "big":
-        return Command(emulator, program)
+        # Both sides of a comparison have to export the same IR.
+        legalizes = traits.contains_mlir and os.environ.get(LEGALIZE_VARIABLE)
+        return Command(
+            emulator, (legalizes and _find_relinked(platform, program)) or program
+        )
     if traits.contains_mlir:
         if copy := _find_relinked(platform, program):
             return Command(emulator, copy)

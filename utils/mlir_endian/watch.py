@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from . import platforms, programs
+from . import elf, platforms, programs
 from .platforms import Platform
 
 PROGRAM = "p"
@@ -34,7 +34,11 @@ class Event:
 
 
 def _library(platform: Platform | None) -> Path | None:
-    file = platform and platform.endian_prefix and platform.endian_file("lib", LIBRARY_NAME)
+    file = (
+        platform
+        and platform.endian_prefix
+        and platform.endian_file("lib", LIBRARY_NAME)
+    )
     return file if file and file.is_file() else None
 
 
@@ -118,6 +122,15 @@ def foreign_programs(
             is_own_library = event.kind == LIBRARY and names and names[-1] in found
             found.update({} if is_own_library else {file: None})
     return list(found)
+
+
+def describe_foreign(file: Path, platform: Platform) -> str:
+    processor = elf.describe(programs.machine(file) or b"")
+    return (
+        f"{file} contains MLIR and was built for {processor}, so it tells nothing "
+        f"about '{platform.name}'; call the platform's tool, or let this one run "
+        f"with --host-tool={file.name}"
+    )
 
 
 def wrong_processor(events: Iterable[Event]) -> list[Path]:

@@ -113,5 +113,9 @@ def main(args: argparse.Namespace) -> int:
     sys.dont_write_bytecode = True
     arguments = [*args.lit_arguments, *bazel_options.take_lit_arguments()]
     return driver.run(
-        Path(args.suite), arguments, params, only_sensitive=args.only_sensitive, declarations=args.declare
+        Path(args.suite),
+        arguments,
+        params,
+        only_sensitive=args.only_sensitive,
+        declarations=args.declare,
     )

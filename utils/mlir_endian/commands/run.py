@@ -6,24 +6,41 @@ import argparse
 import os
 import signal
 
-from .. import platforms, tools
-from . import add_platform_arguments, add_tool_arguments, split_tool_command
+from .. import platforms, programs, tools
+from . import (
+    add_legalize_argument,
+    add_platform_arguments,
+    add_tool_arguments,
+    apply_legalize_bitcast,
+    split_tool_command,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_platform_arguments(parser, default="native")
+    add_legalize_argument(parser)
     add_tool_arguments(parser)
 
 
 def main(args: argparse.Namespace) -> int:
     tool, arguments = split_tool_command(args)
-    command = tools.command(platforms.load(args.platform), tool, stock=args.stock)
-    argv = command.argv + arguments
-    if os.name == "nt":
+    apply_legalize_bitcast(args)
+    platform = platforms.load(args.platform)
+    command = tools.command(platform, tool, stock=args.stock)
+    argv = command.argv + [tools.own_libraries(platform, word) for word in arguments]
+    env = {**os.environ, **command.env}
+    is_script = programs.is_script(command.program)
+    if is_script:
+        from ..harness.launcher_folder import path_for_scripts
+
+        env["PATH"] = path_for_scripts(platform, stock=args.stock)
+    if is_script or os.name == "nt":
         import subprocess
 
-        return subprocess.call(argv, env={**os.environ, **command.env})
+        # This process has to outlive a script, to remove the launchers.
+        status = subprocess.call(argv, env=env, close_fds=False)
+        return 128 - status if status < 0 else status
     # Python ignores these signals, and the tool would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-    os.execvpe(argv[0], argv, {**os.environ, **command.env})
+    os.execvpe(argv[0], argv, env)

@@ -27,7 +27,7 @@ class Agreement(enum.IntEnum):
 
 def _unsteady(samples: Sequence[list[bytes]]) -> set[bytes]:
     """The items that are not equally frequent in all samples."""
-    first, *others = map(Counter, samples)
+    first, *others = (Counter(each) for each in samples)
     return {item for other in others for item, _ in first.items() ^ other.items()}
 
 
@@ -62,8 +62,8 @@ def _judge_binary(ours: bytes, samples: Sequence[bytes]) -> Agreement:
         columns = zip(ours, zip(*samples))
         same = all(byte == seen[0] or len(set(seen)) > 1 for byte, seen in columns)
         return Agreement.SAME if same else Agreement.DIFFERENT
-    start = os.path.commonprefix(list(samples))
-    end = os.path.commonprefix([each[::-1] for each in samples])[::-1]
+    start = os.path.commonprefix(list(samples)) or b""
+    end = (os.path.commonprefix([each[::-1] for each in samples]) or b"")[::-1]
     fits = ours.startswith(start) and ours.endswith(end)
     return Agreement.UNSTABLE if fits else Agreement.DIFFERENT
 

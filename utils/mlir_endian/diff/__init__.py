@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import dataclasses
 import tempfile
-import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..audit.findings import Repair
+from ..comparison import (
+    REFERENCE_REPEATS,
+    STATUS,
+    Agreement,
+    Streams,
+    judge,
+    judge_streams,
+)
 from ..errors import UserError
 from ..platforms import Platform
 from . import causes
-from .invocation import Invocation
+from .invocation import Argument, Invocation
 from .listing import Place
 from .runner import Result, ToolRunner
 from .stages import Divergence, Investigation
-
-_STATUS = "exit status"
-#: Some output varies only now and then, so a difference earns more repeats.
-_EXTRA_REPEATS = 8
-_EXTRA_SECONDS = 3
 
 
 @dataclasses.dataclass
@@ -36,12 +38,25 @@ class Comparison:
     cause: causes.Cause | None = None
     #: After a stock run: whether the platforms agree once the plugin is loaded.
     plugin_repairs: bool | None = None
+    #: What each run of the reference gave.
+    samples: Sequence[Streams] = ()
 
 
-def _differing(a: Result, b: Result) -> list[str]:
-    names = {**a.streams, **b.streams}
-    streams = [name for name in names if a.streams.get(name) != b.streams.get(name)]
-    return streams + [_STATUS] * (a.status != b.status)
+def _differing(ours: Streams, samples: Sequence[Streams]) -> list[str]:
+    verdicts = judge_streams(ours, samples)
+    return [name for name, each in verdicts.items() if each is Agreement.DIFFERENT]
+
+
+def _steady_pair(comparison: Comparison, name: str) -> tuple[bytes, bytes]:
+    """A stream of each side, made alike where it differs only as the reference may."""
+    seen = comparison.test.seen_as(comparison.reference)
+    ours = seen.get(name, b"").splitlines(keepends=True)
+    samples = [s.get(name, b"").splitlines(keepends=True) for s in comparison.samples]
+    if b"\0" not in comparison.samples[0].get(name, b""):
+        for index, (line, *lines) in enumerate(zip(ours, *samples)):
+            if judge(line, lines) is not Agreement.DIFFERENT:
+                ours[index] = lines[0]
+    return b"".join(samples[0]), b"".join(ours)
 
 
 def _name_on_both(tool: str, platforms: Sequence[Platform]) -> str:
@@ -56,17 +71,17 @@ def _measure(reference: ToolRunner, test: ToolRunner) -> Comparison:
     expected = reference.run(arguments)
     if expected.usage_error:
         raise UserError(expected.usage_error)
-    varying = set(_differing(expected, reference.run(arguments)))
+    samples = [expected.seen_as(expected), reference.run(arguments).seen_as(expected)]
     actual = test.run(arguments)
-    differing = _differing(expected, actual)
-    deadline = time.monotonic() + _EXTRA_SECONDS
-    for _ in range(_EXTRA_REPEATS):
-        if varying.issuperset(differing) or time.monotonic() > deadline:
+    ours = actual.seen_as(expected)
+    for _ in range(REFERENCE_REPEATS - 1):
+        if not _differing(ours, samples):
             break
-        varying.update(_differing(expected, reference.run(arguments)))
-    differing = [name for name in differing if name not in varying]
-    verdict = "different" if differing else "unstable" if varying else "same"
-    return Comparison(verdict, expected, actual, differing, sorted(varying))
+        samples.append(reference.run(arguments).seen_as(expected))
+    differing = _differing(ours, samples)
+    unstable = [name for name in judge_streams(ours, samples) if name not in differing]
+    verdict = "different" if differing else "unstable" if unstable else "same"
+    return Comparison(verdict, expected, actual, differing, unstable, samples=samples)
 
 
 def _plugin_repairs(test: ToolRunner, tool: str, stock: Comparison) -> bool | None:
@@ -75,7 +90,7 @@ def _plugin_repairs(test: ToolRunner, tool: str, stock: Comparison) -> bool | No
         result = repaired.run(test.invocation.arguments)
     except UserError:
         return None
-    return set(stock.unstable).issuperset(_differing(stock.reference, result))
+    return not _differing(result.seen_as(stock.reference), stock.samples)
 
 
 def compare(
@@ -98,13 +113,19 @@ def compare(
 
         # When one side fails, its complaint says more than the output it lacks.
         names = comparison.differing
-        name = "stderr" if {"stderr", _STATUS} <= set(names) else names[0]
+        name = "stderr" if {"stderr", STATUS} <= set(names) else names[0]
         divergence = Investigation(reference, test).find(
-            comparison.reference.streams.get(name, b""),
-            comparison.test.streams.get(name, b""),
+            *_steady_pair(comparison, name)
         )
-        executes = test.tool.endswith("runner")
-        cause = causes.explain(divergence, invocation, executes=executes, stock=stock)
+
+        def cures(arguments: Sequence[Argument], variables: Mapping[str, str]) -> bool:
+            seen = test.run(arguments, variables).seen_as(comparison.reference)
+            return name not in _differing(seen, comparison.samples)
+
+        executes = test.tool.endswith("runner") or invocation.has("entry-point-result")
+        cause = causes.explain(
+            divergence, invocation, executes=executes, stock=stock, cures=cures
+        )
         divergence.place = Place(
             divergence.place.operation or cause.place.operation,
             divergence.place.location or cause.place.location,

@@ -11,23 +11,18 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from .. import tools
+from .. import programs, tools, watch
+from ..comparison import STATUS, Cleaner, Streams, files
 from ..errors import UserError
+from ..harness import scratch
+from ..harness.launcher_folder import path_for_scripts
 from ..platforms import Platform
 from .invocation import Argument, Invocation
 
-_NOISE = re.compile(
-    rb"^(?:qemu(?:-\w+)?: |warning: failed to compute relocation: ).*\n?", re.M
-)
-_CRASH_REPORT = re.compile(rb"(?:PLEASE submit a bug report|Stack dump:\n).*", re.S)
-_INCIDENTAL = (
-    (re.compile(rb"\[thread [^\]\n]*\]"), b"[thread]"),
-    (re.compile(rb"base@ = 0x[0-9a-f]+"), b"base@ = <address>"),
-)
 #: Signs that the command never got to its job.
 _NOT_STARTED = re.compile(
     rb"^(?:.*(?:Invalid ELF image|error while loading shared libraries"
@@ -47,6 +42,18 @@ class Result:
     status: int
     #: By name: "stdout", "stderr" and each file that was written.
     streams: dict[str, bytes]
+    written: files.Files = ()
+
+    def seen_as(self, model: Result) -> Streams:
+        """All that the run left, under the names that `model` has for its files."""
+        # Processors raise different signals for one fault.
+        status = "a crash" if self.status < 0 else str(self.status)
+        return {
+            "stdout": self.streams["stdout"],
+            **files.named_like(self.written, model.written),
+            "stderr": self.streams["stderr"],
+            STATUS: status.encode(),
+        }
 
     @property
     def ending(self) -> str:
@@ -101,18 +108,15 @@ class ToolRunner:
         self.stock = stock
         self.command = tools.command(platform, tool, stock=stock)
         self.tool = Path(tool).stem
+        self._variables = dict(self.command.env)
+        if programs.is_script(self.command.program):
+            self._variables["PATH"] = path_for_scripts(platform, stock=stock)
+        self._log = invocation.scratch / "watch.log"
+        self._watch = watch.Watch.set_up(platform, scratch.new_folder("watch"))
+        self._cleaner = Cleaner(platform, {self.command.program: self.tool})
 
     def with_tool(self, tool: str) -> ToolRunner:
         return ToolRunner(self.platform, tool, self.invocation, stock=self.stock)
-
-    def _words(self, argument: Argument) -> Sequence[str]:
-        folder = self.platform.library_dir
-        if argument.name != "shared-libs" or not argument.value or not folder:
-            return argument.words
-        # One path cannot name the runtime libraries of two architectures.
-        own = {path: folder / Path(path).name for path in argument.value.split(",")}
-        paths = [str(file) if file.is_file() else path for path, file in own.items()]
-        return argument.with_value(",".join(paths)).words
 
     @contextlib.contextmanager
     def _stdin(self) -> Iterator[BinaryIO]:
@@ -130,12 +134,20 @@ class ToolRunner:
 
     @contextlib.contextmanager
     def _start(
-        self, arguments: Sequence[Argument], output: int
+        self, arguments: Sequence[Argument], output: int, variables: Mapping[str, str]
     ) -> Iterator[subprocess.Popen[bytes]]:
         shutil.rmtree(self.invocation.output_dir, ignore_errors=True)
         self.invocation.output_dir.mkdir()
-        argv = self.command.argv + [w for a in arguments for w in self._words(a)]
-        env = {**os.environ, **self.command.env}
+        self._log.unlink(missing_ok=True)
+        words = (word for argument in arguments for word in argument.words)
+        # One path cannot name the runtime libraries of two architectures.
+        argv = self.command.argv + [
+            tools.own_libraries(self.platform, w) for w in words
+        ]
+        env = {**os.environ, **self._variables, **variables}
+        kinds = watch.PROGRAM + watch.LIBRARY + watch.STARTED + watch.WRITTEN
+        emulated = bool(self.platform.emulator)
+        env |= self._watch.variables(env, self._log, kinds, emulated=emulated)
         # A JIT leaves a dump for perf in a shared folder, and complains if it cannot.
         env.setdefault("JITDUMPDIR", str(self.invocation.output_dir.parent))
         env.update(LLVM_DISABLE_SYMBOLIZATION="1", TERM="dumb")
@@ -145,42 +157,44 @@ class ToolRunner:
                 yield process
 
     def _clean(self, data: bytes, *, is_stderr: bool, crashed: bool) -> bytes:
-        if is_stderr:
-            if match := _NOT_STARTED.search(data):
-                reason = match[0].decode(errors="replace")
-                raise UserError(f"on platform '{self.platform.name}': {reason}")
-            data = _NOISE.sub(b"", _CRASH_REPORT.sub(b"", data) if crashed else data)
-        elif b"\0" in data:
-            return data
-        names = {self.command.program: self.tool}
-        if self.platform.endian_prefix:
-            names[self.platform.plugin] = self.platform.plugin.name
-        if self.platform.library_dir:
-            names[self.platform.library_dir] = "<libraries>"
-        for path, name in names.items():
-            data = data.replace(os.fsencode(path), os.fsencode(name))
-        for pattern, replacement in _INCIDENTAL:
-            data = pattern.sub(replacement, data)
-        return data
+        if is_stderr and (match := _NOT_STARTED.search(data)):
+            reason = match[0].decode(errors="replace")
+            raise UserError(f"on platform '{self.platform.name}': {reason}")
+        return self._cleaner.output(data, crashed=crashed)
 
-    def _files(self) -> Iterator[tuple[str, bytes]]:
+    def _files(self, events: Sequence[watch.Event]) -> Iterator[tuple[str, bytes]]:
+        """Those that went to the scratch folder, and any other that it wrote."""
         folder = self.invocation.output_dir
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
             first, *rest = file.relative_to(folder).parts
             name = os.path.join(self.invocation.output_names.get(first, first), *rest)
-            yield f"file '{name}'", file.read_bytes()
+            yield name, file.read_bytes()
+        elsewhere = (f"{self.invocation.scratch}/", "/dev/", "/proc/")
+        for event in events:
+            is_other = event.kind == watch.WRITTEN and not event.path.startswith(
+                elsewhere
+            )
+            if is_other and os.path.isfile(event.path):
+                yield os.path.relpath(event.path), Path(event.path).read_bytes()
 
-    def run(self, arguments: Sequence[Argument]) -> Result:
-        with self._start(arguments, subprocess.PIPE) as process:
+    def run(
+        self, arguments: Sequence[Argument], variables: Mapping[str, str] | None = None
+    ) -> Result:
+        with self._start(arguments, subprocess.PIPE, variables or {}) as process:
             stdout, stderr = process.communicate()
+        events = watch.read(self._log)
+        for file in watch.foreign_programs(
+            events, self.platform, self.platform.host_tools
+        ):
+            raise UserError(watch.describe_foreign(file, self.platform))
         crashed = process.returncode < 0
-        streams = {"stdout": stdout, **dict(self._files()), "stderr": stderr}
+        streams = {
+            "stdout": self._clean(stdout, is_stderr=False, crashed=crashed),
+            "stderr": self._clean(stderr, is_stderr=True, crashed=crashed),
+        }
+        written = files.clean(self._files(events), self._cleaner)
         return Result(
-            process.returncode,
-            {
-                name: self._clean(data, is_stderr=name == "stderr", crashed=crashed)
-                for name, data in streams.items()
-            },
+            process.returncode, streams | files.named_like(written, ()), written
         )
 
     def run_interleaved(self, arguments: Sequence[Argument]) -> Result:
@@ -191,7 +205,7 @@ class ToolRunner:
         terminal, device = os.openpty()
         with open(terminal, "rb"), open(device, "wb") as ours:
             tty.setraw(device)
-            with self._start(arguments, device) as process:
+            with self._start(arguments, device, {}) as process:
                 ours.close()
                 data = _read_terminal(terminal)
                 process.wait()

@@ -77,7 +77,9 @@ def _surroundings(roots: tuple[Path, ...]) -> str:
         [
             [sorted((root / INDEX).read_text().splitlines()) for root in roots],
             _hash(b"".join(file.read_bytes() for file in code)),
-            sorted(set(re.findall(r"(?im)^(?:flags|features|model name).*", processor))),
+            sorted(
+                set(re.findall(r"(?im)^(?:flags|features|model name).*", processor))
+            ),
             [lit.__version__, sys.version, umask, os.geteuid()],
         ]
     )
@@ -85,7 +87,9 @@ def _surroundings(roots: tuple[Path, ...]) -> str:
 
 def _describe(config: Any) -> object:
     return config and [
-        sorted(i for i in config.environment.items() if i[0] not in TEMPORARY_VARIABLES),
+        sorted(
+            i for i in config.environment.items() if i[0] not in TEMPORARY_VARIABLES
+        ),
         [(key, str(value)) for key, value in config.substitutions],
         sorted(config.available_features),
         sorted(config.limit_to_features),
@@ -127,7 +131,9 @@ class Entry:
             for path, is_listed in sorted(used.items())
         ]
         # The test may have read what a file held before it changed.
-        files = (p for p, listed in used.items() if listed and not p.startswith("/proc"))
+        files = (
+            p for p, listed in used.items() if listed and not p.startswith("/proc")
+        )
         if all(
             os.stat(path).st_ctime_ns < self.started - _TICK_NS
             for path in files

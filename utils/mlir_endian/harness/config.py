@@ -20,10 +20,11 @@ from ..platforms import Platform
 from ..runfiles import Runfiles
 from . import config_view, defaults, features, known, lit_hooks, scratch
 from .cache import Cache
-from .format import EndianFormat, PlatformPaths
+from .format import EndianFormat
 from .launcher_folder import LauncherFolder
 from .session import Settings, open_launcher_folders
 from .swap import swap_tools
+from .trial import PlatformPaths
 
 #: Our own lit.cfg.py, for a folder of tests that has none.
 GENERIC_CONFIG = locations.SOURCE_ROOT / "lit.cfg.py"
@@ -87,7 +88,10 @@ def _name_of(platform: Platform) -> str:
 @functools.cache
 def _diff_command(settings: Settings, *params: tuple[str, str]) -> tuple[str, ...]:
     """The command that explains a test, when it is given one of this run's."""
-    own, found = locations.SOURCE_ROOT / "utils/mlir-endian", shutil.which("mlir-endian")
+    own, found = (
+        locations.SOURCE_ROOT / "utils/mlir-endian",
+        shutil.which("mlir-endian"),
+    )
     words = ["mlir-endian" if found and own.samefile(found) else str(own), "diff"]
     folders = filter(None, open_launcher_folders(settings))
     for option, folder in zip(("--platform", "--reference"), folders):
@@ -119,7 +123,7 @@ def _wrap_format(config: Any, lit_config: Any, settings: Settings) -> EndianForm
         settings.stock,
         settings.digests,
         known_differences=known.read(listed) if listed else (),
-        cache=cache and Cache(cache),
+        cache=Cache(cache) if cache else None,
         diff_command=_diff_command(settings, *params.items()),
         keep=keep,
     )

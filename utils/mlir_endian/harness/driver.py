@@ -85,7 +85,9 @@ def run(
         number = getattr(signal, name)
         # lit ends its workers with SIGTERM, so they must not inherit the handler.
         theirs = signal.SIG_IGN if name == "SIGINT" else signal.getsignal(number)
-        os.register_at_fork(after_in_child=functools.partial(signal.signal, number, theirs))
+        os.register_at_fork(
+            after_in_child=functools.partial(signal.signal, number, theirs)
+        )
         signal.signal(number, interrupt)
     # lit's own temporary folder then goes with the run's, however that ends.
     tempfile.tempdir = str(scratch.root())

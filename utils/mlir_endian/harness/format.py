@@ -5,13 +5,14 @@ from __future__ import annotations
 import copy
 import dataclasses
 import functools
+import os
 import shlex
 from pathlib import Path
 from typing import Any
 
 import lit.Test
 
-from .. import watch
+from .. import programs, watch
 from ..comparison import REFERENCE_REPEATS, Agreement
 from . import compare, intruders, known, replay
 from .cache import Cache
@@ -183,8 +184,8 @@ class _Judgement:
                 report += "The test fails on both.\n"
             self._diverge(report, entry)
             if differences and self._options.keep:
-                run = differences[0].reference
-                replay.save(self._options.keep, run, theirs, self._options.under_test)
+                roots = (reference.root, ours.paths.root)
+                replay.save(self._options.keep, differences[0].reference, roots)
         elif not ours.passed:
             _restate(result, result.code, there)
         else:
@@ -212,7 +213,14 @@ class _Judgement:
             f"{each.stream} varies on the reference itself: {each.reference.command}"
             for each in comparison.differences(Agreement.UNSTABLE)
         ]
-        gaps += [f"only one platform ran: {run.command}" for run in comparison.unpaired]
+        declared = self._options.under_test.platform.host_tools
+        gaps += [
+            f"only one platform ran: {run.command}"
+            for run in comparison.unpaired
+            if not programs.is_named(
+                Path(run.words[0]), map(os.path.basename, declared)
+            )
+        ]
         if not all(map(intruders.is_recorded, (self.ours, theirs))):
             gaps.append("it started a tool past its launcher, where no output is seen")
         if gaps:

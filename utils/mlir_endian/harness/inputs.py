@@ -29,18 +29,23 @@ _NO_INPUT = re.compile(
     r"/sys/devices/system/cpu.*"
 )
 
-_THIS_MACHINE = Platform("", Path(), f"{os.name == 'posix' and os.uname().machine}-linux", sys.byteorder)
+_THIS_MACHINE = Platform(
+    "", Path(), f"{os.name == 'posix' and os.uname().machine}-linux", sys.byteorder
+)
 
 
 class _InDoubt(Exception):
     """The test did something whose inputs we cannot name."""
 
 
+_index = functools.cache(read_index)
+
+
 @functools.cache
 def _commands(root: Path) -> dict[str, list[str]]:
     """For each launcher, the files that its command line names."""
     commands = {}
-    for launcher, (tool, argv) in read_index(root).items():
+    for launcher, (tool, argv) in _index(root).items():
         words = [shutil.which(word) or word.partition("=")[2] for word in argv]
         files = filter(os.path.isfile, [*words, *argv, tool or ""])
         commands[launcher] = [os.path.realpath(file) for file in files]
@@ -49,7 +54,7 @@ def _commands(root: Path) -> dict[str, list[str]]:
 
 @functools.cache
 def _with_libraries(platform: Platform, file: str, search_path: str) -> list[str]:
-    """A program or library, those that it loads, and any that could take their place."""
+    """An ELF file, the libraries that it loads, and any that could replace them."""
     processor = programs.machine(Path(file))
     if processor is None:
         return [file]
@@ -73,15 +78,18 @@ def _tool_files(trial: Trial) -> Iterator[str]:
     emulator = platform.emulator and shutil.which(platform.emulator[0])
     if emulator and programs.is_script(Path(emulator)):
         raise _InDoubt
-    files = [f for launcher in trial.launchers for f in _commands(trial.paths.root)[launcher]]
+    files = [
+        f for launcher in trial.launchers for f in _commands(trial.paths.root)[launcher]
+    ]
+    index = _index(trial.paths.root)
+    tools = {os.path.realpath(index[each][0] or "") for each in trial.launchers}
     if files and platform.endian_prefix:
         files += map(str, platform.endian_file("lib").glob("Endian*.so"))
     search_path = trial.test.config.environment.get("LD_LIBRARY_PATH", "")
     for file in dict.fromkeys(files):
-        if emulator and programs.machine(Path(file)) == programs.machine_of(platform):
-            # Nothing sees what a statically linked guest reads.
-            if not elf.dependencies(Path(file)).libraries and ".so" not in file:
-                raise _InDoubt
+        is_tool = file in tools and programs.machine(Path(file))
+        if is_tool and not elf.dependencies(Path(file)).libraries:
+            raise _InDoubt  # Nothing sees what a statically linked tool reads.
         yield from _with_libraries(platform, file, search_path)
 
 
@@ -112,7 +120,9 @@ def _used(trial: Trial) -> Iterator[tuple[str, bool]]:
             name = os.path.basename(event.path)
             places = [os.path.join(folder, name) for folder in search_path]
             yield from ((place, False) for place in places)
-            places = [shutil.which(event.path, path=os.pathsep.join(search_path)) or "/"]
+            places = [
+                shutil.which(event.path, path=os.pathsep.join(search_path)) or "/"
+            ]
         is_program = event.kind in (watch.STARTED, watch.PROGRAM)
         if is_program and not _is_understood(paths, places[0]):
             raise _InDoubt
@@ -121,9 +131,11 @@ def _used(trial: Trial) -> Iterator[tuple[str, bool]]:
     # qemu looks for each of a guest's paths in its own root first.
     for root in programs.roots(paths.platform)[:-1]:
         for event in trial.tool_events:
-            if event.kind in (watch.READ, watch.PROBED, watch.LIBRARY):
-                if not event.path.startswith(str(paths.root.parent)):
-                    yield f"{root}{event.path}", event.kind != watch.PROBED
+            is_input = event.kind in (watch.READ, watch.PROBED, watch.LIBRARY)
+            if is_input and not event.path.startswith(
+                (str(paths.root.parent), "/proc/")
+            ):
+                yield f"{root}{event.path}", event.kind != watch.PROBED
 
 
 def of(trials: Sequence[Trial]) -> dict[str, bool] | None:
@@ -139,7 +151,9 @@ def of(trials: Sequence[Trial]) -> dict[str, bool] | None:
             and not _NO_INPUT.fullmatch(event.path)
         }
         # Leaving a test out would leave out what it does to the world.
-        if not all(p.startswith(run_folder) or run_folder.startswith(p) for p in changed):
+        if not all(
+            p.startswith(run_folder) or run_folder.startswith(p) for p in changed
+        ):
             return None
         try:
             used = set(_used(trial))
@@ -154,7 +168,6 @@ def of(trials: Sequence[Trial]) -> dict[str, bool] | None:
                 return None
             if not f"{path}/".startswith(run_folder):
                 found[path] = is_read or found.get(path, False)
-            elif not path.startswith(own) and path not in changed:
-                if os.path.isfile(path):
-                    return None  # Another test left it in the working folder.
+            elif not (path.startswith(own) or path in changed) and os.path.isfile(path):
+                return None  # Another test left it in the working folder.
     return found

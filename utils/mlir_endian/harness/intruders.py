@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from .. import elf, programs, tools, watch
+from .. import programs, tools, watch
 from .launcher_folder import HOST_TOOLS
 from .trial import Trial
 
@@ -22,7 +22,7 @@ def _direct_programs(trial: Trial) -> list[Path]:
         for file in sorted(started)
         if own
         and programs.machine(file) == own
-        and not programs.is_named(file, HOST_TOOLS)
+        and not programs.is_named(file, (*HOST_TOOLS, *platform.host_tools))
         and programs.examine(platform, file).contains_mlir
     ]
 
@@ -45,13 +45,7 @@ def complaints(trial: Trial) -> list[str]:
     intruders = watch.foreign_programs(events, platform, declared)
     # A suite names this machine's tools on purpose through %reference-.
     if intruders and b"%reference-" not in Path(trial.test.getFilePath()).read_bytes():
-        found += [
-            f"{file} contains MLIR and was built for "
-            f"{elf.describe(programs.machine(file) or b'')}, so it tells nothing about "
-            f"'{platform.name}'; call the platform's tool, or declare it with "
-            f"--host-tool={file.name}"
-            for file in intruders
-        ]
+        found += [watch.describe_foreign(file, platform) for file in intruders]
     return found
 
 

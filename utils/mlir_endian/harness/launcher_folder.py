@@ -6,7 +6,6 @@ import contextlib
 import json
 import os
 import shlex
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,6 +47,10 @@ def _list_programs(folders: list[Path]) -> dict[str, Path]:
     return found
 
 
+def _is_named(file: Path, patterns: Sequence[str]) -> bool:
+    return programs.is_named(Path(str(file).removesuffix(".exe")), patterns)
+
+
 class LauncherFolder:
     """`bin` has each tool as the run wants it, and `stock` without the plugin."""
 
@@ -73,25 +76,22 @@ class LauncherFolder:
         self._record = record
 
         for name, file in _list_programs(list(platform.host_tool_dirs)).items():
-            if self._is_for_host(file):
+            if _is_named(file, HOST_TOOLS):
                 self._write(self.bin / name, [str(file)], file)
         for name, file in _list_programs(tools.tool_dirs(platform)).items():
             if self._has(name):
                 continue
-            if not self._is_for_host(file):
+            is_for_host = _is_named(file, HOST_TOOLS) or self._is_declared(file)
+            if not is_for_host:
                 self._add(name, file)
             elif not platform.emulator or not self._is_own(file):
                 self._write(self.bin / name, [str(file)], file)
-        if not self._has("FileCheck") and not shutil.which("FileCheck"):
-            raise UserError(
-                f"cannot find FileCheck; set host_tool_dirs in {platform.file}"
-            )
 
     def adopt(self, file: Path) -> Path | None:
         """The launcher that stands in for a tool of the suite's own build."""
         name = file.name.removesuffix(".exe")
         is_open = not self._has(name) or self.files.get(name, file) is None
-        if is_open and self._is_for_host(file) and not self._is_own(file):
+        if self._is_declared(file) or (is_open and _is_named(file, HOST_TOOLS)):
             return None
         if is_open and self._is_own(file):
             if self.platform.emulator or self._has_mlir(file):
@@ -118,9 +118,9 @@ class LauncherFolder:
     def _has_mlir(self, file: Path) -> bool:
         return programs.examine(self.platform, file).contains_mlir
 
-    def _is_for_host(self, file: Path) -> bool:
-        patterns = (*HOST_TOOLS, *self.platform.host_tools)
-        return programs.is_named(Path(str(file).removesuffix(".exe")), patterns)
+    def _is_declared(self, file: Path) -> bool:
+        """A declaration never displaces a program that the platform can run."""
+        return not self._is_own(file) and _is_named(file, self.platform.host_tools)
 
     def _is_own(self, file: Path) -> bool:
         processor = programs.machine(file)
@@ -178,6 +178,12 @@ class LauncherFolder:
                 preamble = launchers.noting(launchers.CALLED, f"{folder.name}/{name}")
                 preamble += launchers.watching(self.watch.guest)
             self._write(folder / name, argv, file, preamble)
+
+
+def path_for_scripts(platform: Platform, *, stock: bool) -> str:
+    """A PATH on which a script finds the platform's tools first."""
+    folder = LauncherFolder(platform, stock=stock, warm=False, record=False)
+    return os.pathsep.join([str(folder.bin), os.environ.get("PATH", os.defpath)])
 
 
 def read_index(root: Path) -> dict[str, tuple[str | None, list[str]]]:

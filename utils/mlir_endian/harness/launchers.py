@@ -32,7 +32,9 @@ def noting(file: str, text: str) -> list[str]:
         target = f'"%{RECORD_VARIABLE}%\\{file}"'
         return [f"if defined {RECORD_VARIABLE} >>{target} echo {_batch_word(text)}"]
     folder = f'"${RECORD_VARIABLE}"'
-    return [f"[ ! -d {folder} ] || printf '%s\\n' {shlex.quote(text)} >>{folder}/{file}"]
+    return [
+        f"[ ! -d {folder} ] || printf '%s\\n' {shlex.quote(text)} >>{folder}/{file}"
+    ]
 
 
 def watching(guest: Path | None) -> list[str]:
@@ -43,7 +45,9 @@ def watching(guest: Path | None) -> list[str]:
     if guest:
         # A RUN line may have set either variable, and the last entry counts.
         preload = f"LD_PRELOAD={guest}:${{LD_PRELOAD#*{watch.LIBRARY_NAME}}}"
-        lines.append(f'export QEMU_SET_ENV="${{QEMU_SET_ENV:+$QEMU_SET_ENV,}}{preload}"')
+        lines.append(
+            f'export QEMU_SET_ENV="${{QEMU_SET_ENV:+$QEMU_SET_ENV,}}{preload}"'
+        )
     return [f'if [ -d "${RECORD_VARIABLE}" ]; then', *lines, "fi"]
 
 

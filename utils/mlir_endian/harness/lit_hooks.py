@@ -109,7 +109,9 @@ def _on_audit_event(name: str, arguments: tuple[Any, ...]) -> None:
         return
     kinds, events = _listeners[-1]
     if kind in kinds and isinstance(path, (str, bytes, os.PathLike)):
-        events.append(watch.Event(kind, -len(events), os.path.abspath(os.fsdecode(path))))
+        events.append(
+            watch.Event(kind, -len(events), os.path.abspath(os.fsdecode(path)))
+        )
 
 
 @functools.cache

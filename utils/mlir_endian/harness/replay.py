@@ -7,14 +7,11 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from . import compare
 from .launcher_folder import read_index
-
-if TYPE_CHECKING:
-    from .trial import PlatformPaths, Trial
 
 _DESCRIPTION = "command.json"
 
@@ -39,28 +36,30 @@ class Replay:
     environment: dict[str, str]
 
 
-def save(
-    target: Path, run: compare.ToolRun, reference: Trial, under_test: PlatformPaths
-) -> None:
-    """Takes the inputs from the reference, where nothing has gone wrong yet."""
+def save(target: Path, run: compare.ToolRun, roots: Sequence[Path]) -> None:
+    """`run` is the reference's. `roots` are its launcher folder, and the platform's."""
     launcher, folder, *arguments = compare.read_list(run.record, ".command")
     shutil.copytree(run.record.with_suffix(".temp"), target / "temp", symlinks=True)
     shutil.copy(run.record.with_suffix(".stdin"), target / "stdin")
-    run_folder = str(under_test.root.parent)
+    run_folder = str(roots[0].parent)
     link = re.compile(re.escape(f"{run_folder}/links/") + r"\w+/[^/,]+")
 
     def lasting(text: str) -> str:
-        text = text.replace(str(reference.folder / "temp"), str(target / "temp"))
+        text = text.replace(str(run.record.parents[1] / "temp"), str(target / "temp"))
         return link.sub(lambda match: os.path.realpath(match[0]), text)
 
-    variables = (v.partition("=") for v in compare.read_list(run.record, ".environment"))
+    variables = (
+        v.partition("=") for v in compare.read_list(run.record, ".environment")
+    )
     replay = Replay(
         command=run.command,
         tool=launcher.partition("/")[2],
-        files=[read_index(p.root)[launcher][0] or "" for p in (reference.paths, under_test)],
+        files=[read_index(root)[launcher][0] or "" for root in roots],
         stock=launcher.startswith("stock/"),
         arguments=list(map(lasting, arguments)),
-        folder=str(target) if lasting(folder).startswith(run_folder) else lasting(folder),
+        folder=str(target)
+        if lasting(folder).startswith(run_folder)
+        else lasting(folder),
         stdin=str(target / "stdin"),
         environment={
             name: lasting(value)

@@ -26,6 +26,10 @@ def _platforms(tests: list[Any]) -> str:
     return ", ".join(sorted({test.config.endian_platform.name for test in tests}))
 
 
+def _totals(tests: list[Any]) -> dict[str, object]:
+    return {"platform": _platforms(tests), **_counts(tests)}
+
+
 def label(test: Any) -> str:
     return " (cached)" * facts_of(test.result).cached
 
@@ -35,7 +39,7 @@ def print_summary(tests: list[Any]) -> None:
         listed = [test for test in tests if test.result.code is code]
         if listed:
             print("\nTo see why:" if code is DIVERGED else f"\n{code.label}:")
-        for test in sorted(listed, key=lambda test: test.getFullName()):
+        for test in sorted(listed, key=lit.Test.Test.getFullName):
             facts = facts_of(test.result)
             reason = f"{test.getFullName()}: {facts.reason[:300]}"
             print(f"  {facts.advice if code is DIVERGED else reason}")
@@ -49,13 +53,13 @@ def print_summary(tests: list[Any]) -> None:
     if counts["cached"]:
         print(f"{counts['cached']} verdicts are cached from an earlier run.")
     if not counts["ran_platform_tools"]:
-        warning = f"WARNING: no test ran a tool of {platform}. This run tells nothing about it."
+        warning = f"WARNING: no test ran a tool of {platform}, so it is untested."
         print("*" * len(warning), warning, "*" * len(warning), sep="\n")
 
 
 def edit_json(text: str, tests: list[Any]) -> str:
     report = json.loads(text)
-    report["endian"] = {"platform": _platforms(tests), **_counts(tests)}
+    report["endian"] = _totals(tests)
     by_name = {test.getFullName(): test for test in tests}
     for entry in report["tests"]:
         if test := by_name.get(entry["name"]):
@@ -72,7 +76,7 @@ def edit_junit(text: str, tests: list[Any]) -> str:
         cases = list(zip(suite.findall("testcase"), remaining))
         own = [test for _, test in cases]
         properties = ElementTree.Element("properties")
-        for name, value in {"platform": _platforms(own), **_counts(own)}.items():
+        for name, value in _totals(own).items():
             attributes = {"name": f"endian.{name}", "value": str(value)}
             ElementTree.SubElement(properties, "property", attributes)
         suite.insert(0, properties)

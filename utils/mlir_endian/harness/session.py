@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -64,6 +65,10 @@ def _open_launcher_folder(platform: Platform, settings: Settings) -> LauncherFol
         warm=bool(platform.emulator) and not settings.cold,
         record=settings.reference is not None or settings.digests,
     )
+    if not shutil.which(
+        "FileCheck", path=f"{folder.bin}{os.pathsep}{os.environ.get('PATH')}"
+    ):
+        raise UserError(f"cannot find FileCheck; set host_tool_dirs in {platform.file}")
     # A platform may have only tools that link the static library.
     if "mlir-opt" in folder.files or not folder.files:
         command = tools.command(platform, "mlir-opt", stock=settings.stock)

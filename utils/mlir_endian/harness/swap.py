@@ -24,13 +24,16 @@ _SYSTEM_FOLDER = re.compile(r"/(usr/)?s?bin")
 
 
 def _programs_in(folder: Path) -> list[Path]:
-    return [f for f in sorted(folder.glob("*")) if os.access(f, os.X_OK) and f.is_file()]
+    return [
+        f for f in sorted(folder.glob("*")) if os.access(f, os.X_OK) and f.is_file()
+    ]
 
 
 @functools.cache
 def _has_tools(platform: Platform, folder: Path) -> bool:
     return any(
-        tools.is_wrapper(platform, file) or programs.examine(platform, file).contains_mlir
+        tools.is_wrapper(platform, file)
+        or programs.examine(platform, file).contains_mlir
         for file in _programs_in(folder)
         if ".so" not in file.suffixes
     )
@@ -40,7 +43,12 @@ def _candidates(folder: Path) -> list[Path]:
     if not _SYSTEM_FOLDER.fullmatch(str(folder)):
         return _programs_in(folder)
     # Examining thousands would take seconds. One that is missed is seen as it runs.
-    return [f for name in ("*-opt*", "*-translate*") for f in folder.glob(name) if f.is_file()]
+    return [
+        f
+        for name in ("*-opt*", "*-translate*")
+        for f in folder.glob(name)
+        if f.is_file()
+    ]
 
 
 def _files_in(text: str) -> set[Path]:
@@ -73,7 +81,10 @@ def swap_tools(
         folder = Path(text)
         if not (folder.is_absolute() and os.path.isdir(folder)):
             return False
-        if _SYSTEM_FOLDER.fullmatch(str(folder)) or scratch.root() in (folder, *folder.parents):
+        if _SYSTEM_FOLDER.fullmatch(str(folder)) or scratch.root() in (
+            folder,
+            *folder.parents,
+        ):
             return False
         return _has_tools(folders[0].platform, folder)
 
