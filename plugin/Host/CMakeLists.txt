@@ -1,5 +1,6 @@
 endian_add_objects(EndianHost
   DialectInterfaces.cpp
+  HostOptions.cpp
   PassWatch.cpp
   PropertiesBytecode.cpp
   Redirect.cpp
@@ -8,13 +9,10 @@ endian_add_objects(EndianHost
   ToolInput.cpp
 )
 
-# The warm server needs this too.
-endian_add_objects(EndianHostOptions HostOptions.cpp)
-
 # Only the plugin needs the first, and only a tool that translates the second.
 endian_add_objects(EndianHostDiscovery ContextDiscovery.cpp)
 endian_add_objects(EndianHostTranslations Translations.cpp)
 
-foreach(objects Host HostOptions HostDiscovery HostTranslations)
+foreach(objects Host HostDiscovery HostTranslations)
   target_link_libraries(Endian${objects} PRIVATE Endian::Host Endian::Support)
 endforeach()

@@ -31,14 +31,6 @@ void host::loadAsDialectPlugin(StringRef path) {
   addOption("load-dialect-plugin", path);
 }
 
-std::vector<std::string> host::getPassPluginOptions() {
-  std::vector<std::string> options;
-  for (const std::string &path : *static_cast<llvm::cl::list<std::string> *>(
-           findOption("load-pass-plugin")))
-    options.push_back("--load-pass-plugin=" + path);
-  return options;
-}
-
 std::string host::getSPIRVCopyPrefix() {
   auto *option = static_cast<llvm::cl::opt<std::string> *>(
       findOption("spirv-save-validation-files-with-prefix"));

@@ -14,7 +14,6 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
-#include <vector>
 
 namespace mlir::endian::host {
 
@@ -25,10 +24,6 @@ bool addOption(llvm::StringRef name, llvm::StringRef value);
 
 /// Has the tool load `path` as a dialect plugin, if it has an option for that.
 void loadAsDialectPlugin(llvm::StringRef path);
-
-/// The options that have loaded pass plugins, which only `mlir-opt` may ask
-/// for.
-std::vector<std::string> getPassPluginOptions();
 
 /// The value of `--spirv-save-validation-files-with-prefix`, from MLIR 22.
 std::string getSPIRVCopyPrefix();

@@ -16,7 +16,7 @@ foreach(objects Register RegisterTranslations)
   target_link_libraries(Endian${objects} PRIVATE ${layers})
 endforeach()
 
-set(core_objects EndianRegister EndianHost EndianHostOptions EndianCarriers
+set(core_objects EndianRegister EndianHost EndianCarriers
   EndianTransforms EndianSniff EndianDialect EndianSupport EndianCodec)
 
 # What the plugin opens once it knows that the host's LLVM is the right one.

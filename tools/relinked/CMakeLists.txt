@@ -29,8 +29,7 @@ function(endian_relink tool source)
 endfunction()
 
 get_property(translations GLOBAL PROPERTY MLIR_TRANSLATION_LIBS)
-endian_relink(mlir-translate Translate.cpp
-  EndianWarmServer EndianWarmTranslations ${translations} MLIRTranslateLib)
+endian_relink(mlir-translate Translate.cpp ${translations} MLIRTranslateLib)
 if(TARGET endian-mlir-translate AND TARGET MLIRTestToLLVMIRTranslation)
   target_compile_definitions(endian-mlir-translate PRIVATE MLIR_INCLUDE_TESTS)
   target_link_libraries(endian-mlir-translate PRIVATE

@@ -4,9 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../warm/Server.h"
-#include "../warm/WarmUp.h"
-#include "Host/Translations.h"
 #include "Host/UpstreamTests.h"
 #include "Loader/Repairs.h"
 #include "Loader/Translations.h"
@@ -17,10 +14,6 @@
 
 using namespace mlir;
 
-static int runTool(int argc, char **argv) {
-  return failed(mlirTranslateMain(argc, argv, "MLIR Translation Testing Tool"));
-}
-
 int main(int argc, char **argv) {
   registerAllTranslations();
   registerTestRoundtripSPIRV();
@@ -30,9 +23,5 @@ int main(int argc, char **argv) {
   registerTestFromLLVMIR();
 #endif
   endian::repairTranslations(endian::registerRepairs);
-
-  endian::serveIfAsked(
-      [] { endian::warmUpTranslations(endian::host::getTranslations()); },
-      runTool);
-  return runTool(argc, argv);
+  return failed(mlirTranslateMain(argc, argv, "MLIR Translation Testing Tool"));
 }

@@ -1,21 +1,22 @@
-# The server runs on the platform under test, and the client on this machine.
-
-endian_add_objects(EndianWarmServer Server.cpp)
-target_link_libraries(EndianWarmServer PRIVATE Endian::Host)
-endian_add_objects(EndianWarmTranslations WarmUpTranslations.cpp)
-set_target_properties(EndianWarmServer EndianWarmTranslations PROPERTIES
-  EXCLUDE_FROM_ALL ON)
+# The worker runs on the platform under test, and the client on this machine.
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
 if(CMAKE_CROSSCOMPILING AND NOT ENDIAN_LOADER)
-  endian_add_hosted_library(EndianWarm OptServer.cpp WarmUpOpt.cpp)
-  target_link_libraries(EndianWarm PRIVATE
-    EndianWarmServer EndianHostOptions Endian::Host)
+  endian_add_hosted_library(EndianWarm
+    Process.cpp Protocol.cpp Snapshot.cpp Worker.cpp)
+  # It comes first in every search for a symbol, so it exports only those that
+  # it replaces, and brings no C++ library into a tool that has another.
+  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/Worker.exports")
+  set_target_properties(EndianWarm PROPERTIES LINK_DEPENDS "${exports}")
+  target_link_options(EndianWarm PRIVATE -static-libstdc++ -static-libgcc
+    "LINKER:--version-script=${exports}" "LINKER:-z,now,-z,initfirst")
+  target_link_libraries(EndianWarm PRIVATE ${CMAKE_DL_LIBS} -pthread)
 else()
-  endian_add_executable(warm-client Client.cpp)
+  endian_add_executable(warm-client
+    Client.cpp Keeper.cpp Process.cpp Protocol.cpp)
   set_target_properties(warm-client PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/mlir-endian")
   # Loading the C++ library would take longer than all the rest. Without the C

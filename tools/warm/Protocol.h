@@ -1,71 +1,60 @@
-//===- Protocol.h - What the warm client and server say ---------*- C++ -*-===//
+//===- Protocol.h - What client, keeper and worker say ----------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// The two ends may differ in byte order, so everything is text.
+// The ends may differ in byte order, so a message is a list of texts. The
+// keeper listens, and the others call it once for each command:
 //
-// A request is a series of fields, each ended by a zero byte:
-//   - the client's fingerprint;
-//   - its umask, and the set of signals that it ignores, in decimal;
-//   - how many descriptors it has open, and the number of each;
-//   - how many arguments there are, and each of them;
-//   - how many variables its environment has, and each of them.
-// It follows its own length, in `numberSize` bytes. With those bytes come the
-// working folder and the open descriptors, as SCM_RIGHTS.
-//
-// Each reply is `numberSize` bytes. The first is the command's process ID, or 0
-// if the command has to run cold. The second is its exit status, or its signal
-// negated.
+//   worker: {"ready", variables read at start...}, {its environment}
+//       or  {"refused", why}
+//       or  {"ended", the last command's status}
+//   client: {"client"}, a request, which the keeper passes on
+//   worker: {"started"}, which the keeper passes on; the worker hangs up
+//   client: a byte for each signal that it receives
+//   keeper: {the status, or the signal negated}
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef ENDIAN_WARM_PROTOCOL_H
 #define ENDIAN_WARM_PROTOCOL_H
 
-#include <cerrno>
-#include <cstdio>
-#include <cstdlib>
-#include <sys/socket.h>
-#include <unistd.h>
+#include <string>
+#include <vector>
 
 namespace mlir::endian::warm {
 
-/// Gives a server "<listening socket> <lifeline> <fingerprint>". It ends when
-/// the lifeline, a pipe, is closed.
-inline constexpr char serverVariable[] = "MLIR_ENDIAN_WARM_SERVER";
+using Message = std::vector<std::string>;
 
-/// A command inherits the descriptors below this number.
-inline constexpr int maxDescriptors = 128;
+/// Gives a worker the path of its keeper's socket.
+inline constexpr char socketVariable[] = "MLIR_ENDIAN_WARM_SOCKET";
 
-inline constexpr size_t numberSize = 16;
+/// The signals below this number are not real-time ones.
+inline constexpr int numPlainSignals = 32;
 
-inline bool receiveAll(int socket, char *data, size_t size) {
-  while (size) {
-    ssize_t count = read(socket, data, size);
-    if (count < 0 && errno == EINTR)
-      continue;
-    if (count <= 0)
-      return false;
-    data += count;
-    size -= count;
-  }
-  return true;
-}
+/// These return -1 on failure. `path` may be too long for a socket's address.
+int listenAt(const std::string &path);
+int connectTo(const std::string &path);
 
-inline void sendReply(int socket, int number) {
-  char text[numberSize] = {};
-  std::snprintf(text, sizeof(text), "%d", number);
-  send(socket, text, sizeof(text), MSG_NOSIGNAL);
-}
+bool sendMessage(int socket, const Message &message);
 
-inline bool receiveReply(int socket, int &number) {
-  char text[numberSize + 1] = {};
-  bool isWhole = receiveAll(socket, text, numberSize);
-  number = std::atoi(text);
-  return isWhole;
-}
+/// Returns an empty message if the other end has hung up.
+Message receiveMessage(int socket);
+
+/// All that one command may have of its own.
+struct Request {
+  Message arguments, environment;
+  unsigned fileMask = 0, ignoredSignals = 0, blockedSignals = 0;
+  /// The working folder.
+  int folder = -1;
+  /// The open files, and their numbers in the command, both ascending.
+  std::vector<int> descriptors, numbers;
+
+  bool send(int socket) const;
+  bool receive(int socket);
+  void closeFiles() const;
+};
 
 } // namespace mlir::endian::warm
 

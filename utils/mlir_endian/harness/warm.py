@@ -1,31 +1,20 @@
-"""Starts the fork servers of tools/warm, which spare each command its start-up."""
+"""Sends commands to the workers of tools/warm, which keep qemu's translations."""
 
 from __future__ import annotations
 
-import atexit
-import contextlib
 import os
-import re
-import signal
-import socket
-import subprocess
-from collections.abc import Mapping
 from pathlib import Path
 
-from .. import platforms
+from .. import elf, platforms, programs
 from ..errors import UserError
 from ..platforms import Platform
 from ..tools import Command
-from . import scratch
 
-#: A client that found its server dead creates a file with this suffix.
+#: A client whose keeper died under it creates a file with this suffix.
 DEATH_SUFFIX = ".dead"
 
-#: A client appends this variable to its socket's path.
-_SOCKET_SUFFIX = "MLIR_ENDIAN_WARM_SUFFIX"
-
-#: The loader, libc and qemu read these as a process starts, and not in a fork.
-_READ_AT_START = re.compile(r"(LD|QEMU|GLIBC|MALLOC)_")
+#: What the plugin opens in every command. Opening them has no effect of its own.
+_PLUGIN_PARTS = ("EndianCore.so", "EndianLowering.so")
 
 
 def find_client(platform: Platform) -> Path | None:
@@ -45,87 +34,58 @@ def find_client(platform: Platform) -> Path | None:
     return None
 
 
-def _stop(server: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(server.pid, signal.SIGKILL)
-    server.wait()
-
-
-def _read_at_start(environment: Mapping[str, str]) -> dict[str, str]:
-    return {k: v for k, v in environment.items() if _READ_AT_START.match(k)}
-
-
 class WarmServers:
-    """One platform's servers, for each command and each start-up environment.
-
-    Each starts when a first client calls.
-    """
+    """One platform's workers. Clients start them, and they end with `folder`."""
 
     def __init__(self, platform: Platform, folder: Path) -> None:
         self.client = find_client(platform)
         self._platform = platform
         self._folder = folder
-        self._sockets: dict[tuple[str, ...], Path] = {}
-        self._environments = {"": _read_at_start(os.environ)}
-        # A run within a test has other servers than that test.
-        os.environ.pop(_SOCKET_SUFFIX, None)
+        self._tool_folders: dict[tuple[str, ...], Path] = {}
 
     def serve(self, environment: dict[str, str]) -> None:
-        """Keeps a suite warm whose `environment` has its own LD_LIBRARY_PATH."""
-        own = _read_at_start(environment)
-        suffix = next((s for s, e in self._environments.items() if e == own), None)
-        if suffix is None:
-            suffix = f"-{len(self._environments)}"
-            self._environments[suffix] = own
-            for server in self._sockets:
-                self._start(server, suffix)
-        environment[_SOCKET_SUFFIX] = suffix
+        """Does nothing: each environment gets workers as it needs them."""
 
     def wrap(self, command: Command) -> list[str]:
-        """The command line that runs `command` warm, or cold if it has no server."""
-        server = self._server_command(command)
-        if not self.client or not server:
+        """The command line that runs `command` warm, or cold if it cannot be."""
+        if self.why_cold(command):
             return command.argv
-        if server not in self._sockets:
-            self._sockets[server] = self._folder / f"warm{len(self._sockets)}"
-            for suffix in self._environments:
-                self._start(server, suffix)
-        address = str(self._sockets[server])
-        return [
-            str(self.client),
-            "run",
-            address,
-            str(len(command.emulator)),
-            *command.argv,
-        ]
+        folder = self._tool_folder(command)
+        client = [str(self.client), str(folder), str(len(command.emulator))]
+        return [*command.route, *client, *command.argv[len(command.route) :]]
 
-    def _server_command(self, command: Command) -> tuple[str, ...] | None:
-        if self._platform.endian_prefix is None:
-            return None
-        if command.program == self._platform.endian_file(
-            "libexec", "mlir-endian", "mlir-translate"
-        ):
-            return tuple(command.argv)
-        plugin = self._platform.endian_file("lib", "EndianWarm.so")
-        if command.program.name == "mlir-opt" and plugin.is_file():
-            return (*command.argv, f"--load-dialect-plugin={plugin}")
+    def why_cold(self, command: Command) -> str | None:
+        """What keeps `command` from running warm, as far as is known by now."""
+        if not self.client:
+            return "the native build has no client"
+        if not command.emulator or elf.machine(command.program) is None:
+            return "it is not an emulated program"
+        if not self._platform.endian_prefix or not self._library().is_file():
+            return "this build has no EndianWarm.so"
+        if "libc.so.6" not in elf.dependencies(command.program).libraries:
+            return "it is not linked dynamically with glibc"
+        if not programs.examine(self._platform, command.program).contains_mlir:
+            return "it does not contain MLIR"
+        if folder := self._tool_folders.get(tuple(command.argv)):
+            for refusal in folder.glob("*.cold"):
+                return refusal.read_text(errors="replace").strip()
+            if folder.with_suffix(DEATH_SUFFIX).exists():
+                return "the keeper of its worker died"
         return None
 
-    def _start(self, server: tuple[str, ...], suffix: str) -> None:
-        others = {k: v for k, v in os.environ.items() if not _READ_AT_START.match(k)}
-        # Listening here lets clients queue up while the server is still starting.
-        with socket.socket(socket.AF_UNIX) as listener:
-            descriptors = (listener.fileno(), scratch.lifeline())
-            listener.bind(f"{self._sockets[server]}{suffix}")
-            listener.listen(socket.SOMAXCONN)
-            process = subprocess.Popen(
-                [str(self.client), "start", *map(str, descriptors), *server],
-                pass_fds=descriptors,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                cwd="/",
-                env=others | self._environments[suffix],
-                start_new_session=True,
-            )
-        atexit.register(_stop, process)
+    def _library(self) -> Path:
+        return self._platform.endian_file("lib", "EndianWarm.so")
+
+    def _tool_folder(self, command: Command) -> Path:
+        key = tuple(command.argv)
+        if key not in self._tool_folders:
+            folder = self._folder / f"warm{len(self._tool_folders)}"
+            folder.mkdir()
+            # LD_PRELOAD cannot name a path with a space.
+            (folder / "worker.so").symlink_to(self._library().absolute())
+            plugin = self._platform.plugin
+            if any(flag.endswith(f"={plugin}") for flag in command.flags):
+                opened = (plugin, *map(plugin.with_name, _PLUGIN_PARTS))
+                (folder / "libraries").write_bytes(b"\0".join(map(os.fsencode, opened)))
+            self._tool_folders[key] = folder
+        return self._tool_folders[key]

@@ -1,0 +1,237 @@
+//===- Snapshot.cpp - Puts a process's memory back ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The heap is among what is put back, so nothing here allocates from it. Code
+// stays mapped, since the emulator's translations go with its mapping.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Snapshot.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstring>
+#include <fcntl.h>
+#include <iterator>
+#include <link.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+using namespace mlir::endian;
+
+namespace {
+/// A line of /proc/self/maps.
+struct Region {
+  char *begin, *end;
+  int protection;
+  bool isShared;
+  uintptr_t inode;
+  /// Where its content is kept, if it is.
+  char *copy;
+
+  size_t size() const { return end - begin; }
+  bool holds(const void *address) const {
+    return begin <= address && address < end;
+  }
+};
+
+struct Regions {
+  Region *begin() { return items; }
+  Region *end() { return items + count; }
+  Region *find(const void *address) {
+    Region *next = std::partition_point(
+        begin(), end(), [&](const Region &r) { return r.end <= address; });
+    return next != end() && next->holds(address) ? next : nullptr;
+  }
+
+  static constexpr size_t capacity = 4096;
+  size_t count;
+  Region items[capacity];
+};
+
+/// Lies in a mapping of its own, which is never put back.
+struct Store {
+  char *allocate(size_t size) {
+    size_t start = used.fetch_add(size);
+    return start + size <= sizeof(space) ? space + start : nullptr;
+  }
+
+  Regions saved, current;
+  /// Read-only memory that the command has made writable, as it was before.
+  Region patches[Regions::capacity];
+  std::atomic<size_t> numPatches, used;
+  std::atomic<bool> hasLostPatch;
+  size_t usedBySnapshot;
+  char *heapEnd, *stackEnd;
+  char text[1 << 20];
+  char space[256 << 20];
+};
+} // namespace
+
+static Store *store;
+
+static int protect(void *begin, size_t size, int protection) {
+  return int(syscall(SYS_mprotect, begin, size, protection));
+}
+
+/// Reads a number, and steps over the character that ends it.
+static uintptr_t takeHex(const char *&text) {
+  uintptr_t value = 0;
+  for (char c; (c = *text++) > ' ' && c != '-' && c != ':';)
+    value = value * 16 + (c <= '9' ? c - '0' : c - 'a' + 10);
+  return value;
+}
+
+static bool readRegions(Regions &regions) {
+  int file = open("/proc/self/maps", O_RDONLY);
+  char *end = store->text, *limit = std::end(store->text);
+  ssize_t count;
+  while ((count = read(file, end, limit - end)) > 0)
+    end += count;
+  close(file);
+  if (count < 0 || end == limit)
+    return false;
+
+  regions.count = 0;
+  for (const char *text = store->text; text != end;) {
+    if (regions.count == Regions::capacity)
+      return false;
+    Region &region = regions.items[regions.count++] = {};
+    region.begin = reinterpret_cast<char *>(takeHex(text));
+    region.end = reinterpret_cast<char *>(takeHex(text));
+    for (int flag : {PROT_READ, PROT_WRITE, PROT_EXEC})
+      region.protection |= *text++ == '-' ? 0 : flag;
+    region.isShared = *text == 's';
+    text += 2;
+    // The offset and the device come first. Only equality matters of the inode.
+    for (int field = 0; field != 4; ++field)
+      region.inode = takeHex(text);
+    text = static_cast<const char *>(rawmemchr(text - 1, '\n')) + 1;
+  }
+  return true;
+}
+
+/// The part of a saved region whose content is put back.
+static char *getFirstKept(const Region &region) {
+  return region.holds(store->stackEnd) ? store->stackEnd : region.begin;
+}
+
+const char *warm::takeSnapshot(void *stackEnd) {
+  // A page on each side keeps the store from merging with its neighbours.
+  size_t page = getpagesize();
+  void *mapping = mmap(nullptr, sizeof(Store) + 2 * page, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  store = reinterpret_cast<Store *>(static_cast<char *>(mapping) + page);
+  if (mapping == MAP_FAILED ||
+      protect(store, sizeof(Store), PROT_READ | PROT_WRITE))
+    return "there is no room for a copy of its memory";
+  store->stackEnd = static_cast<char *>(stackEnd);
+  store->heapEnd = reinterpret_cast<char *>(syscall(SYS_brk, 0));
+  if (!readRegions(store->saved) || !store->saved.find(&store))
+    return "the emulator does not list its memory";
+
+  for (Region &region : store->saved) {
+    if (!(region.protection & PROT_WRITE) || region.holds(store))
+      continue;
+    if (region.isShared)
+      return "it shares writable memory before main";
+    char *first = getFirstKept(region);
+    if (!(region.copy = store->allocate(region.end - first)))
+      return "it has over 256 MiB of writable memory before main";
+    std::memcpy(region.copy, first, region.end - first);
+  }
+  store->usedBySnapshot = store->used;
+  return nullptr;
+}
+
+/// The plugin replaces functions, and a command must not find that done.
+extern "C" int
+mprotect(void *address, size_t size, int protection) noexcept {
+  if (!store || !(protection & PROT_WRITE))
+    return protect(address, size, protection);
+  char *begin = static_cast<char *>(address);
+  for (Region patch : store->saved) {
+    patch.begin = std::max(patch.begin, begin);
+    patch.end = std::min(patch.end, begin + size + -size % getpagesize());
+    if (patch.begin >= patch.end || patch.copy)
+      continue;
+    size_t index = store->numPatches++;
+    patch.copy = store->allocate(patch.size());
+    if (index >= Regions::capacity || !patch.copy ||
+        protect(patch.begin, patch.size(), protection | PROT_READ)) {
+      store->hasLostPatch = true;
+      break;
+    }
+    std::memcpy(patch.copy, patch.begin, patch.size());
+    store->patches[index] = patch;
+  }
+  return protect(address, size, protection);
+}
+
+static bool undoPatches() {
+  if (store->hasLostPatch)
+    return false;
+  while (store->numPatches) {
+    const Region &patch = store->patches[--store->numPatches];
+    if (protect(patch.begin, patch.size(),
+                patch.protection | PROT_READ | PROT_WRITE))
+      return false;
+    std::memcpy(patch.begin, patch.copy, patch.size());
+    protect(patch.begin, patch.size(), patch.protection);
+  }
+  store->used = store->usedBySnapshot;
+  return true;
+}
+
+static void unmapAdditions() {
+  for (const Region &region : store->current) {
+    // An old qemu keeps the pages that a heap has given up, and counts on them.
+    if (region.holds(store->heapEnd + getpagesize() - 1))
+      continue;
+    char *from = region.begin;
+    for (const Region &old : store->saved) {
+      if (old.end <= from || old.begin >= region.end)
+        continue;
+      if (old.begin > from)
+        munmap(from, old.begin - from);
+      from = old.end;
+    }
+    if (from < region.end)
+      munmap(from, region.end - from);
+  }
+}
+
+static bool isStillMapped(const Region &old) {
+  for (char *at = old.begin; at < old.end;) {
+    Region *now = store->current.find(at);
+    if (!now || now->protection != old.protection ||
+        now->isShared != old.isShared || now->inode != old.inode)
+      return false;
+    at = now->end;
+  }
+  return true;
+}
+
+bool warm::restoreSnapshot() {
+  if (!undoPatches() ||
+      syscall(SYS_brk, store->heapEnd) != intptr_t(store->heapEnd) ||
+      !readRegions(store->current))
+    return false;
+  unmapAdditions();
+  for (const Region &region : store->saved) {
+    // Large blocks have mappings of their own, which go when they are freed.
+    if (!isStillMapped(region) &&
+        (!region.copy || region.inode || region.holds(store->stackEnd) ||
+         mmap(region.begin, region.size(), region.protection,
+              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED))
+      return false;
+    if (char *first = getFirstKept(region); region.copy)
+      std::memcpy(first, region.copy, region.end - first);
+  }
+  return true;
+}

@@ -1,0 +1,22 @@
+//===- Snapshot.h - Puts a process's memory back ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ENDIAN_WARM_SNAPSHOT_H
+#define ENDIAN_WARM_SNAPSHOT_H
+
+namespace mlir::endian::warm {
+
+/// Copies all that can be written, but for the stack below `stackEnd`. Returns
+/// why that is impossible, or null.
+const char *takeSnapshot(void *stackEnd);
+
+/// Gives the process the snapshot's mappings and their content again. It must
+/// have no other thread. After a failure it is fit only to exit.
+bool restoreSnapshot();
+
+} // namespace mlir::endian::warm
+
+#endif // ENDIAN_WARM_SNAPSHOT_H

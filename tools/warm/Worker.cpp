@@ -1,0 +1,272 @@
+//===- Worker.cpp - Runs a tool's main again and again --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An emulator spends most of a short command translating code. This library is
+// preloaded into the tool, and stops it just before `main`. From there it runs
+// one command after another, and puts the process back after each, so that only
+// the translations remain. Where it cannot, the process ends as it would cold.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Process.h"
+#include "Protocol.h"
+#include "Snapshot.h"
+
+#include <csignal>
+#include <cstring>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+using namespace mlir::endian::warm;
+
+using MainFunction = int (*)(int, char **, char **);
+
+namespace {
+/// The process as it is before `main`.
+struct Origin {
+  std::string socketPath, allowance;
+  char *programName;
+  struct sigaction actions[NSIG];
+  stack_t signalStack;
+  /// Where a command goes when it has ended.
+  ucontext_t context;
+};
+} // namespace
+
+// The tool's exit runs this library's destructors too, so it has none.
+static Origin *origin;
+static MainFunction toolMain;
+static void *toolStackEnd;
+static unsigned numEmulatorThreads;
+static pid_t commandID;
+static volatile int commandStatus;
+
+/// The names that were looked up before `main`, each ended by a zero.
+static char namesRead[1 << 14];
+static size_t namesReadSize;
+
+extern "C" char *
+getenv(const char *name) noexcept {
+  size_t size = std::strlen(name);
+  if (!commandID) {
+    size_t at = __atomic_fetch_add(&namesReadSize, size + 1, __ATOMIC_RELAXED);
+    if (at + size < sizeof(namesRead))
+      std::memcpy(namesRead + at, name, size);
+  }
+  for (char **entry = environ; size && entry && *entry; ++entry)
+    if (**entry == *name && !std::strncmp(*entry, name, size) &&
+        (*entry)[size] == '=')
+      return *entry + size + 1;
+  return nullptr;
+}
+
+extern "C" char *
+secure_getenv(const char *name) noexcept { // NOLINT
+  return getenv(name);
+}
+
+/// A thread that has been joined takes a moment to go.
+static bool awaitOtherThreads() {
+  for (int tries = 0; tries != 500; ++tries) {
+    if (countThreads() == numEmulatorThreads)
+      return true;
+    usleep(100);
+  }
+  return false;
+}
+
+static bool hasChildren() {
+  siginfo_t child;
+  return !waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT);
+}
+
+/// The last thing that `exit` calls, also in a child or in another thread.
+static void endCommand(int status, void *) {
+  if (gettid() != commandID)
+    return;
+  fcloseall();
+  commandStatus = status & 0xff;
+  setcontext(&origin->context);
+}
+
+/// The library is marked to be initialized before any other.
+[[gnu::constructor]] static void beginProcess() {
+  numEmulatorThreads = countThreads();
+  on_exit(endCommand, nullptr);
+}
+
+static int callKeeper(const Message &message) {
+  int keeper = connectTo(origin->socketPath);
+  if (!sendMessage(keeper, message))
+    _exit(EXIT_FAILURE);
+  return keeper;
+}
+
+[[noreturn]] static void refuseToServe(const char *reason) {
+  receiveMessage(callKeeper({"refused", reason}));
+  _exit(EXIT_FAILURE);
+}
+
+/// A library that each command opened anew would be translated anew.
+static void openLibraries() {
+  std::string folder = origin->socketPath;
+  folder.resize(folder.rfind('/'));
+  int list = open((folder + "/libraries").c_str(), O_RDONLY);
+  char paths[1 << 14] = {};
+  if (read(list, paths, sizeof(paths) - 2) > 0)
+    for (char *path = paths; *path; path += std::strlen(path) + 1)
+      dlopen(path, RTLD_NOW);
+  dlerror();
+  close(list);
+}
+
+static void recordOrigin(char *programName) {
+  origin = new Origin();
+  origin->socketPath = getenv(socketVariable);
+  origin->programName = programName;
+  origin->allowance = describeAllowance();
+  openLibraries();
+  if (countThreads() != numEmulatorThreads || hasChildren())
+    refuseToServe("it starts a thread or a process before main");
+  if (listDescriptors() != std::vector<int>{0, 1, 2})
+    refuseToServe("it opens or closes a file before main");
+  if (namesReadSize > sizeof(namesRead))
+    refuseToServe("it reads too many variables before main");
+  for (int number = 1; number != NSIG; ++number)
+    sigaction(number, nullptr, &origin->actions[number]);
+  sigaltstack(nullptr, &origin->signalStack);
+}
+
+static int greetKeeper() {
+  // The C library reads these for itself, if a constructor asks it to.
+  Message greeting = {"ready", "LANG", "LC_ALL", "TZ"}, environment;
+  for (size_t at = 0; at != namesReadSize; at += greeting.back().size() + 1)
+    greeting.emplace_back(namesRead + at);
+  for (char **entry = environ; *entry; ++entry)
+    environment.emplace_back(*entry);
+  int keeper = callKeeper(greeting);
+  sendMessage(keeper, environment);
+  return keeper;
+}
+
+static void adoptSignals(const Request &request) {
+  for (int number = 1; number != NSIG; ++number) {
+    // Ignoring a signal also discards one that the last command left pending.
+    std::signal(number, SIG_IGN);
+    bool isIgnored =
+        number < numPlainSignals && request.ignoredSignals >> number & 1;
+    if (!isIgnored || origin->actions[number].sa_handler != SIG_DFL)
+      sigaction(number, &origin->actions[number], nullptr);
+  }
+  sigaltstack(&origin->signalStack, nullptr);
+}
+
+static void unblockSignals(const Request &request) {
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  for (int number = 1; number != numPlainSignals; ++number)
+    if (request.blockedSignals >> number & 1)
+      sigaddset(&blocked, number);
+  sigprocmask(SIG_SETMASK, &blocked, nullptr);
+}
+
+/// No others may be open. Packing them first leaves each one's place free.
+static void placeDescriptors(const Request &request) {
+  auto move = [](int from, int to) {
+    if (from != to && dup2(from, to) == to)
+      close(from);
+  };
+  int count = int(request.descriptors.size());
+  for (int i = 0; i != count; ++i)
+    move(request.descriptors[i], i);
+  for (int i = count; i--;)
+    move(i, request.numbers[i]);
+}
+
+static char **makeList(Message &texts) {
+  char **list = new char *[texts.size() + 1]();
+  for (size_t i = 0; i != texts.size(); ++i)
+    list[i] = texts[i].data();
+  return list;
+}
+
+[[noreturn]] static void runCommand(int keeper) {
+  Request request;
+  if (!request.receive(keeper) || fchdir(request.folder))
+    _exit(EXIT_FAILURE);
+  adoptSignals(request);
+  sendMessage(keeper, {"started"});
+  close(keeper);
+  close(request.folder);
+  placeDescriptors(request);
+  umask(request.fileMask);
+  request.arguments.insert(request.arguments.begin(), origin->programName);
+  char **arguments = makeList(request.arguments);
+  environ = makeList(request.environment);
+  commandID = getpid();
+  unblockSignals(request);
+  errno = 0;
+  std::exit(toolMain(int(request.arguments.size()), arguments, environ));
+}
+
+/// Returns whether nothing of the last command remains.
+static bool undoCommand() {
+  if (hasChildren() || !awaitOtherThreads() || !restoreSnapshot())
+    return false;
+  itimerval never = {};
+  for (auto timer : {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF})
+    setitimer(timer, &never, nullptr);
+  for (int descriptor : listDescriptors())
+    close(descriptor);
+  return describeAllowance() == origin->allowance && !chdir("/");
+}
+
+static int serveCommands(int, char **argv, char **) {
+  recordOrigin(argv[0]);
+  // Signals are let through only while a command runs.
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, nullptr);
+
+  getcontext(&origin->context);
+  if (commandID) {
+    int status = commandStatus;
+    if (!undoCommand())
+      _exit(status);
+    runCommand(callKeeper({"ended", std::to_string(status)}));
+  }
+
+  if (const char *obstacle = takeSnapshot(toolStackEnd))
+    refuseToServe(obstacle);
+  // When its guest first starts a thread, qemu drops all its translations to
+  // make them safe for threads. Let that happen before there are many.
+  pthread_t thread;
+  if (!pthread_create(
+          &thread, nullptr, [](void *none) { return none; }, nullptr))
+    pthread_join(thread, nullptr);
+  while (!awaitOtherThreads())
+    continue;
+  if (!undoCommand())
+    refuseToServe("the emulator does not let its memory be put back");
+  runCommand(greetKeeper());
+}
+
+extern "C" int
+__libc_start_main(MainFunction main, int argc, char **argv, // NOLINT
+                  void *init, void *fini, void *loaderFini, void *stackEnd) {
+  auto *start = reinterpret_cast<decltype(&__libc_start_main)>(
+      dlsym(RTLD_NEXT, "__libc_start_main"));
+  toolMain = main;
+  toolStackEnd = argv;
+  return start(getenv(socketVariable) ? serveCommands : main, argc, argv, init,
+               fini, loaderFini, stackEnd);
+}
