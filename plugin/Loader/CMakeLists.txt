@@ -37,7 +37,9 @@ target_link_options(EndianPlugin PRIVATE "LINKER:-z,defs")
 add_dependencies(EndianPlugin EndianCore EndianLowering)
 
 # The same code for tools that link it.
-add_library(MLIREndian STATIC)
+endian_add_objects(EndianLinkedIn LinkedIn.cpp)
+target_link_libraries(EndianLinkedIn PRIVATE ${layers})
+add_library(MLIREndian STATIC $<TARGET_OBJECTS:EndianLinkedIn>)
 add_library(MLIREndian::MLIREndian ALIAS MLIREndian)
 foreach(objects IN LISTS core_objects ITEMS EndianRegisterTranslations
     EndianHostTranslations EndianCarriersTranslations)

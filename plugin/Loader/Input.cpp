@@ -60,7 +60,10 @@ static InputOptions *getOptions() {
   return options;
 }
 
-[[maybe_unused]] static const InputOptions *registeredAtStart = getOptions();
+[[maybe_unused]] static const bool inputRegisteredAtStart =
+    isLinkedIn && getOptions();
+
+void endian::registerOptions() { getOptions(); }
 
 ReadOptions endian::getReadOptions() {
   return {getOptions()->kind, getOptions()->expansionLimit};

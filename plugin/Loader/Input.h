@@ -11,6 +11,9 @@
 
 namespace mlir::endian {
 
+/// Registers all the `--endian-*` options. Further calls are harmless.
+void registerOptions();
+
 /// What `--endian-input-format` and `--endian-expansion-limit` say.
 ReadOptions getReadOptions();
 

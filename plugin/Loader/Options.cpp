@@ -58,7 +58,8 @@ static const Options *getOptions() {
   return options;
 }
 
-[[maybe_unused]] static const Options *registeredAtStart = getOptions();
+[[maybe_unused]] static const bool registeredAtStart =
+    isLinkedIn && getOptions();
 
 bool endian::ownsOptions() { return getOptions(); }
 

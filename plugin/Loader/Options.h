@@ -27,6 +27,10 @@ ContextOrders getContextOrders();
 /// mlir-endian, which then does the work.
 bool isEnabled();
 
+/// The static library registers its options as the program starts. The plugin
+/// waits until it is called, so that opening it early changes nothing.
+extern const bool isLinkedIn;
+
 /// Whether this copy is the one that has registered the options.
 bool ownsOptions();
 

@@ -10,6 +10,7 @@
 #include "Host/HostOptions.h"
 #include "Loader/Attach.h"
 #include "Loader/Input.h"
+#include "Loader/Options.h"
 #include "Loader/Repairs.h"
 #include "Support/Message.h"
 #include "mlir-endian/Lowering.h"
@@ -31,6 +32,8 @@ static constexpr bool hasFormats = true;
 static constexpr bool hasFormats = false;
 #endif
 
+const bool endian::isLinkedIn = false;
+
 static bool hasRegistry;
 
 /// A tool that lacks the dialects of these passes cannot open their library. It
@@ -51,6 +54,7 @@ static void loadLoweringPasses(const std::string &path) {
 }
 
 void mlirEndianStartLibrary(const char *pluginPath) {
+  registerOptions();
   if (!isEnabled())
     return;
   static std::once_flag once;
@@ -64,6 +68,7 @@ void mlirEndianStartLibrary(const char *pluginPath) {
 
 void mlirEndianStartDialectPlugin(const char *pluginPath,
                                   DialectRegistry *registry) {
+  registerOptions();
   hasRegistry = true;
   registerEndian(*registry);
   mlirEndianStartLibrary(pluginPath);
@@ -72,6 +77,7 @@ void mlirEndianStartDialectPlugin(const char *pluginPath,
 }
 
 void mlirEndianStartPassPlugin(const char *pluginPath) {
+  registerOptions();
   if (!isEnabled())
     return;
   // Only a dialect plugin is handed the tool's registry, so become one.
