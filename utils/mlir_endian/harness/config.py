@@ -85,8 +85,6 @@ def configure(
     config.environment[scratch.RUN_VARIABLE] = str(scratch.root())
     # A JIT leaves a dump for perf in a shared folder, and complains if it cannot.
     config.environment.setdefault("JITDUMPDIR", str(scratch.root()))
-    for servers in filter(None, (folder.servers for folder in folders)):
-        servers.serve(config.environment)
 
     config.endian_platform = under_test.platform
     config.host_triple = config.target_triple = under_test.platform.triple
