@@ -10,7 +10,9 @@ from pathlib import Path
 
 from mlir_endian.errors import UserError, report
 
-from .rows import ROWS, Setup
+from . import suites
+from .lines import Setup
+from .rows import ROWS
 
 
 def main() -> int:
@@ -20,24 +22,51 @@ def main() -> int:
         "--llvm-tests",
         type=Path,
         metavar="DIR",
-        help="LLVM 19's mlir/test, for the rows 'suite' and 'sensitive'",
+        help="the mlir/test folder of the platform's LLVM, for the rows that run lit",
     )
+    parser.add_argument(
+        "--platform",
+        default="s390x",
+        metavar="P",
+        help="the emulated platform of the rows that run lit or warm commands",
+    )
+    parser.add_argument(
+        "--part",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="run only this folder or file of --llvm-tests; may be repeated",
+    )
+    parser.add_argument(
+        "--command",
+        action="append",
+        type=shlex.split,
+        default=[],
+        metavar="'TOOL ARGS'",
+        help="another small command for the row 'any-tool'; may be repeated",
+    )
+    parser.add_argument("--old-commit", metavar="COMMIT", help="for 'quickstart'")
     parser.add_argument("--lit-args", type=shlex.split, default=[], metavar="ARGS")
     parser.add_argument(
         "--no-scaling", action="store_true", help="skip the tenfold sizes"
     )
     args = parser.parse_args()
-    names = args.row or list(ROWS)
-    if not args.row and not args.llvm_tests:
-        print("Without --llvm-tests, two rows are left out.", file=sys.stderr)
-        names = [name for name in names if name not in ("suite", "sensitive")]
+    left_out = [
+        name
+        for name, row in ROWS.items()
+        if (row.__module__ == suites.__name__ and not args.llvm_tests)
+        or (name == "quickstart" and not args.old_commit)
+    ]
+    names = args.row or [name for name in ROWS if name not in left_out]
+    if left_out and not args.row:
+        print(f"Left out for lack of an option: {', '.join(left_out)}", file=sys.stderr)
 
     print("| Work | Measured | Ratio | Target |\n|---|---|---|---|", flush=True)
     all_met = True
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
             setup = Setup(
-                Path(folder), args.llvm_tests, args.lit_args, not args.no_scaling
+                Path(folder), args.llvm_tests, args.lit_args, not args.no_scaling, args.platform, args.part, args.command, args.old_commit,
             )
             for line in ROWS[name](setup):
                 target = f"≤ {line.at_most}" if line.at_most else f"≥ {line.at_least}"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import ctypes
 import dataclasses
 import os
 import shlex
@@ -13,12 +15,16 @@ from pathlib import Path
 
 from mlir_endian.errors import UserError
 
+_PR_SET_CHILD_SUBREAPER = 36
+
 
 @dataclasses.dataclass(frozen=True)
 class Job:
     argv: Sequence[str | Path]
     stdin: Path | None = None
     may_fail: bool = False
+    #: A lit run's warm workers are not its children, but their time counts.
+    is_lit: bool = False
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,7 +43,18 @@ class Cost:
         return self.peak_bytes / 1e6
 
 
+def _reap_orphans() -> float:
+    """Their processor time. Workers end within a moment of their run."""
+    time.sleep(1)
+    seconds = 0.0
+    with contextlib.suppress(ChildProcessError):
+        while (ended := os.wait4(-1, os.WNOHANG))[0]:
+            seconds += ended[2].ru_utime + ended[2].ru_stime
+    return seconds
+
+
 def _run(job: Job) -> Cost:
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(job.is_lit))
     with open(job.stdin or os.devnull, "rb") as stdin:
         start = time.perf_counter()
         process = subprocess.Popen(job.argv, stdin=stdin, stdout=subprocess.DEVNULL)
@@ -46,7 +63,8 @@ def _run(job: Job) -> Cost:
     process.returncode = status
     if status and not job.may_fail:
         raise UserError(f"this failed: {shlex.join(map(str, job.argv))}")
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+    orphans = _reap_orphans() if job.is_lit else 0
+    return Cost(seconds, usage.ru_utime + usage.ru_stime + orphans, usage.ru_maxrss * 1024)
 
 
 def side_by_side(*jobs: Job, rounds: int) -> list[Cost]:

@@ -1,12 +1,20 @@
 """Warm emulation: commands behave as they do cold, and nothing outlives a run."""
 
+import contextlib
 import os
+import resource
+import shutil
 import signal
 import subprocess
+import sys
+import tempfile
 import textwrap
+from pathlib import Path
 
 import psutil
-from support import COMMAND, WIDE, WIDE_TEST, CommandTest
+from support import COMMAND, ROOT, WIDE, WIDE_TEST, CommandTest
+
+from mlir_endian import platforms, tools
 
 #: Runs under lit, and prints what it sees of the tools.
 PROBE = r"""
@@ -16,7 +24,14 @@ PROBE = r"""
     mlir-opt <(cat wide.mlir) 2>&1 | head -1
     echo '?' | mlir-opt; echo "error: $?"
     mlir-opt --no-such-flag; echo "bad flag: $?"
-    mlir-opt --help | head -3
+    mlir-opt --help-hidden; mlir-opt --version; mlir-opt --show-dialects
+    mlir-translate --help; mlir-translate; echo "no translation: $?"
+    for i in 1 2; do
+      mlir-cpu-runner --entry-point-result=i32 program.mlir; echo "runner: $?"
+      foo-opt --foo-double blobs.mlir | foo-translate --export-weights
+      foo-compile blobs.mlir; foo-compile --help; foo-compile a b
+      pass-plugins-only values.mlir; pass-plugins-only --help
+    done
     mlir-opt wide.mlir > /dev/full; echo "full disk: $?"
     echo 'llvm.func @f()' | mlir-translate --mlir-to-llvmir; echo "translate: $?"
     (umask 027; mlir-opt wide.mlir -o out; stat -c %a out; rm out)
@@ -25,18 +40,28 @@ PROBE = r"""
     LLVM_DISABLE_SYMBOLIZATION=1 mlir-opt --test-pass-crash wide.mlir 2> /dev/null
     echo "crash: $?"
     MLIR_ENDIAN_KEEP_CODE=1 mlir-opt wide.mlir 2>&1 | grep -c 'cannot be repaired'
-    sleep 5 | timeout --preserve-status 4 mlir-opt; echo "terminated: $?"
+    mkfifo pipe; mlir-opt pipe & exec 9> pipe
+    kill $!; wait $!; echo "terminated: $?"; rm pipe
 """
 
 
 class WarmTest(CommandTest):
     def test_commands_look_the_same_warm_and_cold(self):
         self.write("wide.mlir", WIDE)
+        for name, file in [
+            ("blobs.mlir", "examples/foo-opt/test/blobs.mlir"),
+            ("program.mlir", "test/Tools/runner-blob.mlir"),
+            ("values.mlir", "test/Loader/pass-plugins-only.mlir"),
+        ]:
+            shutil.copy(ROOT / file, self.folder / name)
+        build = platforms.load("s390x").endian_file()
+        folders = f"{build}/examples/foo-opt/bin\n  {build}/test/bin"
+        self.write("own.ini", f"[platform]\ninherit = s390x\ntool_dirs = {folders}\n")
         self.write("probe.sh", textwrap.dedent(PROBE))
         self.write("probe.td", "// RUN: bash %S/probe.sh > %S/seen 2>&1\n")
         seen = []
         for flags in [], ["--cold"]:
-            self.endian("lit", "--platform=s390x", *flags, "probe.td")
+            self.endian("lit", "--platform=own.ini", *flags, "probe.td")
             lines = (self.folder / "seen").read_text().splitlines()
             # The shell names the process that crashed.
             seen.append([line for line in lines if "probe.sh: line" not in line])
@@ -45,6 +70,9 @@ class WarmTest(CommandTest):
             "relative path: 0",
             "error: 1",
             "640",
+            "runner: 0",
+            "10, 400",
+            "5, 6",
             "crash: 134",
             "terminated: 143",
         ):
@@ -61,11 +89,10 @@ class WarmTest(CommandTest):
             """,
         )
         probe = "bash %S/../probe.sh %t | grep"
-        test = f"// RUN: {probe} warm-client\n// RUN: env LD_X=1 {probe} qemu\n"
+        test = f"// RUN: {probe} warm-client\n// RUN: env LD_X=1 {probe} warm-client\n"
         self.write("own/a.mlir", test)
-        self.write("usual/a.mlir", test)
         result = self.endian("lit", "--platform=s390x", ".", "-v")
-        self.assertEqual(result.stdout.count("PASS: "), 2)
+        self.assertEqual(result.stdout.count("PASS: "), 1)
 
     def start_waiting_run(self, *lit_arguments):
         """Returns once a warm mlir-opt waits for `self.pipe`."""
@@ -85,19 +112,20 @@ class WarmTest(CommandTest):
         self.addCleanup(run.wait)
         self.addCleanup(lambda: run.poll() is None and run.kill())
 
-        def find_server():
-            clients = [p for p in run.children(True) if str(self.pipe) in p.cmdline()]
-            servers = [p for p in run.children() if "qemu" in p.name() and p.children()]
-            self.server = servers[0] if clients and servers else None
-            return self.server
+        def find_worker():
+            for process in psutil.process_iter():
+                with contextlib.suppress(psutil.Error, OSError):
+                    files = Path(f"/proc/{process.pid}/fd").iterdir()
+                    if "qemu" in process.name() and any(map(self.pipe.samefile, files)):
+                        self.worker, self.keeper = process, process.parent()
+                        return True
+            return False
 
-        def is_waiting():
-            try:
-                return find_server()
-            except psutil.NoSuchProcess:
-                return False
-
-        self.wait_until(is_waiting)
+        self.writer = open(self.pipe, "r+b", buffering=0)
+        self.addCleanup(self.writer.close)
+        self.wait_until(find_worker)
+        self.assertEqual(self.keeper.name(), "warm-client")
+        self.processes = [*run.children(recursive=True), self.keeper, self.worker]
         return run
 
     def assert_all_end(self, processes):
@@ -109,13 +137,13 @@ class WarmTest(CommandTest):
 
         self.wait_until(lambda: all(map(has_ended, processes)))
 
-    def test_a_dead_server_means_cold_commands(self):
+    def test_a_dead_keeper_means_cold_commands(self):
         run = self.start_waiting_run()
-        (socket,) = self.plain_folder.glob("mlir-endian-*/*/warm0")
-        self.assertEqual(socket.parents[1].stat().st_mode & 0o777, 0o700)
-        commands = self.server.children()
-        self.server.kill()
-        self.assert_all_end(commands)
+        (folder,) = self.plain_folder.glob("mlir-endian-*/*/warm0")
+        self.assertEqual(folder.parents[1].stat().st_mode & 0o777, 0o700)
+        self.keeper.kill()
+        self.assert_all_end([self.worker])
+        self.writer.close()
         # The test may read its input once as it fails, and once more to pass.
         feed = ["sh", "-c", 'while :; do printf %s "$1" > "$0"; sleep 1; done']
         with subprocess.Popen([*feed, self.pipe, WIDE]) as feeder:
@@ -124,23 +152,163 @@ class WarmTest(CommandTest):
         self.assertEqual(run.returncode, 0, output)
         self.assertEqual(output.count("going on cold"), 1, output)
 
-    def test_a_timeout_ends_the_command_but_not_the_server(self):
-        run = self.start_waiting_run("--timeout=15")
+    def test_a_timeout_ends_the_command_but_not_the_run(self):
+        run = self.start_waiting_run("--timeout=8")
+        self.assert_all_end([self.worker])
         output = run.communicate()[0]
         self.assertRegex(output, r"(?s)TIMEOUT: .*a\.mlir.*PASS: .*b\.mlir")
         self.assertNotIn("cold", output)
 
     def test_ctrl_c_leaves_nothing(self):
         run = self.start_waiting_run()
-        processes = run.children(recursive=True)
         run.send_signal(signal.SIGINT)
         self.assertEqual(run.wait(60), 130)
-        self.assert_all_end(processes)
+        self.assert_all_end(self.processes)
         self.assertEqual(list(self.plain_folder.glob("mlir-endian-*")), [])
 
-    def test_the_server_ends_with_a_killed_run(self):
+    def test_workers_end_with_a_killed_run(self):
         run = self.start_waiting_run()
-        processes = run.children(recursive=True)
         run.kill()
-        self.assert_all_end(processes)
+        self.assert_all_end(self.processes)
         self.assertEqual(list(self.plain_folder.glob("mlir-endian-*")), [])
+
+
+class WorkerTest(CommandTest):
+    """Runs Inputs/warm-probe.c through a client, and compares it with a cold run."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.platform = platforms.load("s390x")
+        sys.path.append(str(cls.platform.lit_dir))
+        folder = tempfile.TemporaryDirectory(prefix="it's a ")
+        cls.addClassCleanup(folder.cleanup)
+        cls.built = Path(folder.name)
+        cls.build_library(1)
+        cls.source = ROOT / "test/utils/Inputs/warm-probe.c"
+        link = ("-L.", "-lversion", "-lm", "-Wl,-rpath,$ORIGIN")
+        cls.compile(cls.source, "-o", "probe", *link)
+
+    @classmethod
+    def compile(cls, *arguments):
+        subprocess.run(["s390x-linux-gnu-gcc", *arguments], cwd=cls.built, check=True)
+
+    @classmethod
+    def build_library(cls, version):
+        text = f"int libraryVersion(void) {{ return {version}; }}"
+        (cls.built / "version.c").write_text(text)
+        cls.compile("-shared", "-fPIC", "version.c", "-o", "libversion.so")
+
+    def setUp(self):
+        from mlir_endian.harness import warm
+
+        super().setUp()
+        self.servers = warm.WarmServers(self.platform, self.plain_folder)
+        self.command = tools.command(self.platform, str(self.built / "probe"))
+
+    def run_probe(self, argv, *arguments, env=None, **options):
+        result = subprocess.run(
+            [*argv, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            env=env or {},
+            timeout=120,
+            **{"cwd": self.folder, **options},
+        )
+        return result.returncode, result.stdout, result.stderr
+
+    def worker_id(self, **options):
+        return self.run_probe(self.servers.wrap(self.command), "pid", **options)[1]
+
+    def assert_as_cold(self, *arguments, **options):
+        cold = self.run_probe(self.command.argv, *arguments, **options)
+        warm = self.run_probe(self.servers.wrap(self.command), *arguments, **options)
+        self.assertEqual(warm, cold)
+        return cold
+
+    def test_nothing_of_one_command_reaches_the_next(self):
+        first = self.worker_id()
+        for end, status in ("return", 3), ("handler", 7), ("close", 3), ("return", 3):
+            with self.subTest(end):
+                seen = self.assert_as_cold(end, "", "a b")
+                self.assertEqual(seen[0], status)
+                self.assertRegex(seen[1], r"\A0 0 small large c 0 0\n")
+        self.assertEqual(self.worker_id(), first)
+
+    def test_a_command_that_cannot_be_undone_ends_its_worker(self):
+        for end, status in [
+            ("abort", -signal.SIGABRT),
+            ("_exit", 4),
+            ("thread", 3),
+            ("exit-in-thread", 6),
+            ("child", 3),
+            ("limit", 3),
+        ]:
+            with self.subTest(end):
+                self.assertEqual(self.assert_as_cold(end)[0], status)
+                self.assertFalse(self.servers.has_worker(self.command))
+        self.assertIsNone(self.servers.why_cold(self.command))
+
+    def test_a_command_inherits_its_own_callers_state(self):
+        def prepare():
+            os.close(0)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+
+        files = [os.open(self.write(f"{i}", "x" * i), os.O_RDONLY) for i in range(400)]
+        for file in files:
+            self.addCleanup(os.close, file)
+        first = self.worker_id()
+        seen = self.assert_as_cold(
+            "x" * 100_000,
+            env={"MLIR_ENDIAN_X": "1", "EMPTY": "", "LINES": "a\nb"},
+            pass_fds=files[1:150] + files[200:],
+            preexec_fn=prepare,
+            umask=0o027,
+            cwd=self.built,
+        )
+        self.assertIn(f"file {files[-1]}: 399\n", seen[1])
+        self.assertEqual(self.worker_id(), first)
+
+    def test_what_a_start_depends_on_gets_a_new_worker(self):
+        def lower_limit():
+            resource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))
+
+        self.worker_id()
+        self.assertIn("limit 99", self.assert_as_cold(preexec_fn=lower_limit)[1])
+        self.assertIn("at start x", self.assert_as_cold(env={"AT_START": "x"})[1])
+        self.assertIn("at start nothing", self.assert_as_cold()[1])
+        self.build_library(2)
+        self.assertIn("library 2", self.assert_as_cold()[1])
+        self.assertIsNone(self.servers.why_cold(self.command))
+
+    def test_qemus_changes_to_the_environment_hold(self):
+        library = self.plain_folder / "own.so"
+        library.symlink_to(self.built / "libversion.so")
+        for change in (
+            {"QEMU_UNSET_ENV": "LD_PRELOAD,A"},
+            {"QEMU_SET_ENV": f"LD_PRELOAD={library},A=2"},
+        ):
+            env = {"LD_PRELOAD": "libm.so.6", "A": "1", **change}
+            seen = self.assert_as_cold(env=env)[1]
+            self.assertNotRegex(seen, "variable (A=1|LD_PRELOAD=libm)")
+            self.assertEqual(self.worker_id(env=env), self.worker_id(env=env))
+
+    def test_a_tool_that_cannot_be_served_runs_cold_and_doctor_says_why(self):
+        self.compile(self.source, "version.c", "-static", "-lm", "-o", "static")
+        for tool, at_start, end, reason in [
+            ("probe", "thread", "", "cold, because it starts a thread"),
+            ("probe", "print", "", "standard stream before main: hello"),
+            ("probe", "open", "", "opens or closes a file"),
+            ("probe", "setenv", "", "variable ADDED is changed"),
+            ("probe", "", "_exit", "starts anew for each command"),
+            ("static", "", "", "not linked dynamically"),
+        ]:
+            with self.subTest(reason):
+                # A refusal holds for all commands that agree in such variables.
+                env = {"AT_START": at_start, "MALLOC_KEY": at_start}
+                self.assert_as_cold(env=env)
+                doctor = ("doctor", "--platform=s390x", self.built / tool, end)
+                # Its status is for the repairs, which the probe does not have.
+                report = self.endian(*doctor, env=env, status=1).stdout
+                self.assertRegex(report, f"warning +warm server: .*{reason}")

@@ -33,9 +33,9 @@ static constexpr int tickMilliseconds = 200, idleTicks = 600;
 namespace {
 class Keeper {
 public:
-  Keeper(const Launch &launch, int listener)
-      : launch(launch), listener(listener) {}
-  void startWorker(const std::string &socketPath);
+  Keeper(const Launch &launch, const std::string &socketPath, int listener)
+      : launch(launch), socketPath(socketPath), listener(listener) {}
+  void startWorker();
   [[noreturn]] void serve();
 
 private:
@@ -47,9 +47,10 @@ private:
   bool suits(const Request &request) const;
   std::string readStartUpOutput() const;
   [[noreturn]] void refuse(const std::string &reason);
-  [[noreturn]] void retire();
+  [[noreturn]] void retire(const Message &lastWords = {});
 
   const Launch &launch;
+  const std::string &socketPath;
   int listener, childSignals = -1;
   /// The worker's standard streams until its first command.
   int startUpFile = -1;
@@ -82,7 +83,7 @@ static std::string identifyFile(const std::string &path) {
          std::to_string(status.st_mtim.tv_nsec);
 }
 
-void Keeper::startWorker(const std::string &socketPath) {
+void Keeper::startWorker() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
@@ -115,8 +116,12 @@ void Keeper::startWorker(const std::string &socketPath) {
   become(command);
 }
 
-void Keeper::retire() {
+void Keeper::retire(const Message &lastWords) {
+  // Once a client has been answered, the path may be that of the next keeper.
+  unlink(socketPath.c_str());
   close(listener);
+  if (!lastWords.empty())
+    sendMessage(client, lastWords);
   if (process) {
     kill(process, SIGKILL);
     waitpid(process, nullptr, 0);
@@ -187,11 +192,11 @@ void Keeper::answerCall() {
   if (message[0] == "ready") {
     admitWorker(message);
   } else {
-    sendMessage(client, {message[1]});
-    close(std::exchange(client, -1));
     // The signal may be on its way still, and is not for the next command.
     if (wasSignalled)
-      retire();
+      retire({message[1]});
+    sendMessage(client, {message[1]});
+    close(std::exchange(client, -1));
   }
   state = Idle;
 }
@@ -224,13 +229,11 @@ void Keeper::reapWorker() {
       waitpid(process, &status, WNOHANG) != process)
     return;
   process = 0;
-  close(std::exchange(listener, -1));
   if (state == Starting)
     refuse("it did not start as a worker: " + readStartUpOutput());
   if (state == Running)
-    sendMessage(client, {std::to_string(WIFSIGNALED(status)
-                                            ? -WTERMSIG(status)
-                                            : WEXITSTATUS(status))});
+    retire({std::to_string(WIFSIGNALED(status) ? -WTERMSIG(status)
+                                               : WEXITSTATUS(status))});
   retire();
 }
 
@@ -271,7 +274,7 @@ void warm::startKeeper(const Launch &launch, const std::string &socketPath) {
       close(descriptor);
   for (int number = 1; number != NSIG; ++number)
     std::signal(number, SIG_DFL);
-  Keeper keeper(launch, listener);
-  keeper.startWorker(socketPath);
+  Keeper keeper(launch, socketPath, listener);
+  keeper.startWorker();
   keeper.serve();
 }

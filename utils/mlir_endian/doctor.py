@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import functools
 import importlib.util
@@ -202,20 +203,23 @@ class _Examination:
             raise UserError(f"{self.platform.emulator[0]} {', and '.join(faults)}")
         return "programs that an old qemu breaks run correctly"
 
-    def warm(self) -> str:
+    def warm(self, tool: str = "mlir-opt", arguments: Sequence[str] = ()) -> str:
+        self.lit()
         from .harness import scratch, warm
 
-        folder = scratch.new_folder("doctor")
-        servers = warm.WarmServers(self.platform, folder)
-        if not servers.client:
-            raise UserError("the native build has no client, so tests run cold")
-        command = tools.command(self.platform, "mlir-opt")
-        argv = servers.wrap(command)
-        if argv == command.argv:
-            raise UserError("this build has no warm server, so tests run cold")
-        _expect(_run(argv, _CONSTANTS), b"dense<[1, 2, 3]>", "the warm server")
-        if any(folder.glob(f"*{warm.DEATH_SUFFIX}")):
-            raise UserError("the warm server died, so tests run cold")
+        servers = warm.WarmServers(self.platform, scratch.new_folder("doctor"))
+        command = tools.command(self.platform, tool)
+        if not servers.why_cold(command):
+            # The tool may well refuse empty input. What counts is its worker.
+            with contextlib.suppress(UserError):
+                _run([*servers.wrap(command), *arguments])
+        if reason := servers.why_cold(command):
+            raise UserError(f"{tool} runs cold, because {reason}")
+        if not servers.has_worker(command):
+            raise UserError(
+                f"{tool} starts anew for each command, because it crashes, calls "
+                "_exit or exec, or leaves a thread, a child or a changed limit behind"
+            )
         return f"a command ran through {servers.client}"
 
 
@@ -280,6 +284,12 @@ def _examine(platform: Platform) -> Iterator[Check]:
     if platform.emulator and lit.state == "ok":
         both = f"run '{_command_name()} setup {platform.reference} {platform.name}'"
         yield _try("warm server", probes.warm, both if is_ours else rebuild, "warning")
+
+
+def check_warm(platform: Platform, tool: str, arguments: Sequence[str]) -> Check:
+    """Whether a tool of an emulated platform runs warm, and if not, why."""
+    probe = functools.partial(_Examination(platform).warm, tool, arguments)
+    return _try("warm server", probe, "", "warning")
 
 
 def check_python() -> Check:

@@ -45,11 +45,14 @@ def main(args: argparse.Namespace) -> int:
         print(f"platform {name}", flush=True)
         if args.tool_command:
             platform = platforms.load(name, may_set_up=False)
-            checks = active_repairs.check_tool(platform, *split_tool_command(args))
+            tool, arguments = split_tool_command(args)
+            for check in active_repairs.check_tool(platform, tool, arguments):
+                show(check)
+            if platform.emulator:
+                show(doctor.check_warm(platform, tool, arguments))
         else:
-            checks = doctor.check_platform(name)
-        for check in checks:
-            show(check)
+            for check in doctor.check_platform(name):
+                show(check)
     if states["problem"] or states["warning"]:
         print(f"Problems: {states['problem']}. Warnings: {states['warning']}.")
     else:

@@ -13,8 +13,8 @@ from ..tools import Command
 #: A client whose keeper died under it creates a file with this suffix.
 DEATH_SUFFIX = ".dead"
 
-#: What the plugin opens in every command. Opening them has no effect of its own.
-_PLUGIN_PARTS = ("EndianCore.so", "EndianLowering.so")
+#: A worker keeps these open, and so translated. They do nothing until called.
+_PLUGIN_PARTS = ("EndianCore.so", "EndianLowering.so", "EndianFormats.so")
 
 
 def find_client(platform: Platform) -> Path | None:
@@ -43,9 +43,6 @@ class WarmServers:
         self._folder = folder
         self._tool_folders: dict[tuple[str, ...], Path] = {}
 
-    def serve(self, environment: dict[str, str]) -> None:
-        """Does nothing: each environment gets workers as it needs them."""
-
     def wrap(self, command: Command) -> list[str]:
         """The command line that runs `command` warm, or cold if it cannot be."""
         if self.why_cold(command):
@@ -72,6 +69,11 @@ class WarmServers:
             if folder.with_suffix(DEATH_SUFFIX).exists():
                 return "the keeper of its worker died"
         return None
+
+    def has_worker(self, command: Command) -> bool:
+        """Whether a worker has outlasted the last run of `command`."""
+        folder = self._tool_folders.get(tuple(command.argv))
+        return bool(folder and any(file.is_socket() for file in folder.iterdir()))
 
     def _library(self) -> Path:
         return self._platform.endian_file("lib", "EndianWarm.so")
