@@ -16,7 +16,7 @@ foreach(objects Register RegisterTranslations)
   target_link_libraries(Endian${objects} PRIVATE ${layers})
 endforeach()
 
-set(core_objects EndianRegister EndianHost EndianHostOptions EndianCarriers
+set(core_objects EndianRegister EndianHost EndianCarriers
   EndianTransforms EndianSniff EndianDialect EndianSupport EndianCodec)
 
 # What the plugin opens once it knows that the host's LLVM is the right one.
@@ -37,7 +37,9 @@ target_link_options(EndianPlugin PRIVATE "LINKER:-z,defs")
 add_dependencies(EndianPlugin EndianCore EndianLowering)
 
 # The same code for tools that link it.
-add_library(MLIREndian STATIC)
+endian_add_objects(EndianLinkedIn LinkedIn.cpp)
+target_link_libraries(EndianLinkedIn PRIVATE ${layers})
+add_library(MLIREndian STATIC $<TARGET_OBJECTS:EndianLinkedIn>)
 add_library(MLIREndian::MLIREndian ALIAS MLIREndian)
 foreach(objects IN LISTS core_objects ITEMS EndianRegisterTranslations
     EndianHostTranslations EndianCarriersTranslations)
