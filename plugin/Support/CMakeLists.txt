@@ -16,3 +16,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "s390x")
   set_source_files_properties(KernelsSystemZ.cpp PROPERTIES
     COMPILE_OPTIONS "-march=z13;-mzvector")
 endif()
+
+# Each has the same functions, for another set of instructions.
+set_source_files_properties(Kernels.cpp KernelsAVX2.cpp KernelsSystemZ.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

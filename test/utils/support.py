@@ -1,5 +1,6 @@
 """What the tests of the `mlir-endian` command share."""
 
+import json
 import os
 import subprocess
 import sys
@@ -56,3 +57,12 @@ class CommandTest(unittest.TestCase):
         while not condition():
             self.assertLess(time.monotonic(), deadline, "waited in vain")
             time.sleep(0.05)
+
+
+class SuiteTest(CommandTest):
+    def verdicts(self, *arguments, status=0):
+        """Runs `mlir-endian lit`, and gives each test's verdict by its path."""
+        report = self.plain_folder / "report.json"
+        self.last = self.endian("lit", *arguments, "-v", "-o", report, status=status)
+        self.report = json.loads(report.read_text())
+        return {t["name"].split(" :: ")[1]: t["code"] for t in self.report["tests"]}

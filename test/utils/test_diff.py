@@ -230,7 +230,8 @@ class ScriptedTest(DiffCase):
         self.assertRegex(result.stdout, "^unstable: stdout varied")
 
     def test_output_that_seldom_varies_is_unstable_too(self):
-        result = self.diff(*self.sides("echo >>n; expr $(wc -l <n) / 4", "echo 1"))
+        count = "mktemp -d n.XXXXXX >/dev/null; expr $(ls -d n.* | wc -l) / 4"
+        result = self.diff(*self.sides(count, "echo 7"))
         self.assertRegex(result.stdout, "^unstable")
 
     def test_an_unstable_stream_does_not_hide_a_stable_one(self):

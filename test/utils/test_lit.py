@@ -1,13 +1,12 @@
 """`mlir-endian lit` on other people's suites."""
 
-import json
 import os
 import shlex
 import shutil
 import sys
 from unittest import mock
 
-from support import ROOT, WIDE, WIDE_TEST, CommandTest
+from support import ROOT, WIDE, WIDE_TEST, SuiteTest
 
 from mlir_endian import platforms
 
@@ -15,13 +14,7 @@ S390X = "--platform=s390x"
 FAILS = "// RUN: false\n"
 
 
-class LitTest(CommandTest):
-    def verdicts(self, *arguments, status=0):
-        report = self.plain_folder / "report.json"
-        self.last = self.endian("lit", *arguments, "-v", "-o", report, status=status)
-        tests = json.loads(report.read_text())["tests"]
-        return {test["name"].split(" :: ")[1]: test["code"] for test in tests}
-
+class LitTest(SuiteTest):
     def test_a_bare_folder(self):
         self.write(
             "suite/with space/a b.mlir",
@@ -47,9 +40,9 @@ class LitTest(CommandTest):
                 "with space/a b.mlir": "PASS",
                 "crlf.mlir": "PASS",
                 "stock.mlir": "FAIL",
-                "record.td": "PASS",
+                "record.td": "HOST_ONLY",
                 "off/test.mlir": "UNSUPPORTED",
-                "features.mlir": "PASS",
+                "features.mlir": "HOST_ONLY",
             },
         )
         self.assertEqual(sorted(self.folder.rglob("*")), before)
@@ -81,14 +74,19 @@ class LitTest(CommandTest):
         self.write(
             "random.mlir", "// RUN: date '+module @t%%N {}' | mlir-opt | grep module\n"
         )
+        self.write(
+            "own.mlir", "// RUN: mlir-opt %s %if host-byteorder-big-endian %{--cse%}\n"
+        )
         expected = dict.fromkeys(["text.mlir", "file.mlir", "check.mlir"], "DIVERGED")
-        expected |= {"same.mlir": "PASS", "random.mlir": "UNSTABLE"}
+        expected |= {"same.mlir": "PASS", "random.mlir": "PASS", "own.mlir": "UNSTABLE"}
         self.assertEqual(
             self.verdicts(S390X, "--stock", "--compare", ".", status=1), expected
         )
         self.assertIn("+module attributes {t.a = dense<[1, 0]>", self.last.stdout)
         expected = dict.fromkeys(["text.mlir", "file.mlir", "check.mlir"], "PASS")
         expected["random.mlir"] = "UNSTABLE"
+        for name in ("random.mlir", "own.mlir"):
+            (self.folder / name).unlink()
         self.assertEqual(
             self.verdicts(S390X, "--compare", "--only-sensitive", "."), expected
         )
@@ -150,12 +148,12 @@ class LitTest(CommandTest):
         self.endian("site-config", S390X, tools, "-o", "build/lit.site.cfg.py", "src")
         self.assertEqual(
             self.verdicts("--compare", "build", status=1),
-            {"a.mlir": "PASS", "b.mlir": "UNRESOLVED", "c.mlir": "PASS"},
+            {"a.mlir": "PASS", "b.mlir": "UNRESOLVED", "c.mlir": "HOST_ONLY"},
         )
-        self.assertIn("'native' has no tool 'foo-opt'; name a", self.last.stdout)
+        self.assertIn("'native' has no tool 'foo-opt': ", self.last.stdout)
 
     def test_nothing_sensitive_still_gives_a_report(self):
-        self.write("a.mlir", FAILS)
+        self.write("a.mlir", "// RUN: mlir-opt %s\n")
         self.assertEqual(
             self.verdicts("--only-sensitive", "."), {"a.mlir": "UNSUPPORTED"}
         )
@@ -179,7 +177,7 @@ class LitTest(CommandTest):
             self.write(f"{name}.mlir", "// RUN: true\n")
         options = ["--filter=[abc].mlir", "--order=lexical", "-j1"]
         options += ["--num-shards=2", "--run-shard=2", "--xunit-xml-output=out.xml"]
-        self.assertEqual(self.verdicts(".", *options)["b.mlir"], "PASS")
+        self.assertEqual(self.verdicts(".", *options)["b.mlir"], "HOST_ONLY")
         self.assertIn("Testing: 1 of 4 tests", self.last.stdout)
         self.assertIn('name="b.mlir"', (self.folder / "out.xml").read_text())
 

@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import threading
 import urllib.parse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,6 +19,8 @@ from .recipes import OWN_RELEASE
 from .steps import call, say
 
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+
+_INSTALLING = threading.Lock()
 
 
 class Unavailable(UserError):
@@ -45,6 +48,11 @@ def architecture() -> str:
 
 def install(packages: Sequence[str]) -> None:
     """Installs those of `packages` that are missing."""
+    with _INSTALLING:
+        _install(packages)
+
+
+def _install(packages: Sequence[str]) -> None:
     states = _ask("dpkg-query", "-Wf=${Package} ${Status}\n", *packages)
     have = {s.split()[0] for s in states.splitlines() if s.endswith(" ok installed")}
     missing = [package for package in packages if package not in have]

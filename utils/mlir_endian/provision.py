@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 import os
 import shutil
 from collections.abc import Sequence
@@ -80,7 +81,7 @@ def _provide_trees(name: str, recipe: Recipe) -> tuple[Tree, Tree]:
     raise UserError(f"cannot set up '{name}': {'; '.join(failures)}")
 
 
-def _settings(name: str, host: Tree, target: Tree) -> dict[str, object]:
+def _settings(name: str, host: Tree, target: Tree, qemu: str) -> dict[str, object]:
     source = locations.SOURCE_ROOT
     compiler = call(["g++", "-dumpversion"], quiet=True).strip()
     settings: dict[str, object] = {
@@ -96,18 +97,21 @@ def _settings(name: str, host: Tree, target: Tree) -> dict[str, object]:
         "CMAKE_CXX_FLAGS_RELEASE": "-O2",
         "CMAKE_CXX_COMPILER_LAUNCHER": f"env;CCACHE_BASEDIR={source};ccache",
         "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
+        # Most of a file's time goes on MLIR's headers.
+        "CMAKE_UNITY_BUILD": "ON",
+        "CMAKE_UNITY_BUILD_BATCH_SIZE": 0,
     }
     if host != target:
         settings["CMAKE_TOOLCHAIN_FILE"] = source / "utils/cmake/s390x-linux-gnu.cmake"
         settings["CMAKE_SYSROOT"] = target.root
-        settings["ENDIAN_QEMU"] = _provide_emulator()
+        settings["ENDIAN_QEMU"] = qemu
     elif target.needs_loader:
         settings["CMAKE_TOOLCHAIN_FILE"] = source / "utils/cmake/native-sysroot.cmake"
         settings["CMAKE_SYSROOT"] = target.root
     return settings
 
 
-def _build(name: str, settings: dict[str, object], tests: bool) -> None:
+def _configure(name: str, settings: dict[str, object]) -> None:
     folder = locations.build_dir(name)
     configure = ["cmake", "-GNinja", f"-S{locations.SOURCE_ROOT}", f"-B{folder}"]
     configure += [f"-D{key}={value}" for key, value in settings.items()]
@@ -124,11 +128,16 @@ def _build(name: str, settings: dict[str, object], tests: bool) -> None:
             shutil.rmtree(folder / "CMakeFiles", ignore_errors=True)
             call(configure, quiet=True)
             stamp.write_text(repr(configure))
-        say(f"building {folder}")
-        goals = ["all", "endian-test-depends"] if tests else ["all"]
-        jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count())
-        call(["cmake", "--build", folder, "--parallel", jobs, "--target", *goals])
-        (folder / UNFINISHED).unlink(missing_ok=True)
+
+
+def _build(names: Sequence[str], tests: bool) -> None:
+    goals = ["all", "endian-test-depends"] if tests else ["all"]
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count())
+    for folder in map(locations.build_dir, names):
+        with locked(folder):
+            say(f"building {folder}")
+            call(["cmake", "--build", folder, "--parallel", jobs, "--target", *goals])
+            (folder / UNFINISHED).unlink(missing_ok=True)
 
 
 def set_up(names: Sequence[str], *, tests: bool = False) -> None:
@@ -138,17 +147,23 @@ def set_up(names: Sequence[str], *, tests: bool = False) -> None:
     for name in names:
         if name not in RECIPES:
             raise UserError(f"cannot set up '{name}'; use {', '.join(RECIPES)}")
+    recipes = [RECIPES[name] for name in names]
     packages = _BUILD_PACKAGES + (_TEST_PACKAGES if tests else [])
-    plans = {name: _provide_trees(name, RECIPES[name]) for name in names}
-    for host, target in plans.values():
-        if not host.needs_loader:
-            # The first brings the libraries that the unpacked tools need.
-            packages += [f"libllvm{host.llvm}", *_OWN_RELEASE_PACKAGES]
-        if host != target:
-            packages.append(f"crossbuild-essential-{target.arch}")
-    apt.install(sorted(set(packages)))
-    for name, (host, target) in plans.items():
-        _build(name, _settings(name, host, target), tests)
+    crosses = {recipe.arch for recipe in recipes} - {None, apt.architecture()}
+    packages += [f"crossbuild-essential-{arch}" for arch in crosses]
+    # Downloading, unpacking and installing each leave the processors half idle.
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        installed = pool.submit(apt.install, sorted(set(packages)))
+        emulator = pool.submit(lambda: _provide_emulator() if crosses else "")
+        plans = dict(zip(names, pool.map(_provide_trees, names, recipes)))
+        installed.result()
+        # The first brings the libraries that the unpacked tools need.
+        own = {host.llvm for host, _ in plans.values() if not host.needs_loader}
+        for llvm in own:
+            apt.install([f"libllvm{llvm}", *_OWN_RELEASE_PACKAGES])
+        settings = [_settings(n, *plans[n], emulator.result()) for n in plans]
+        list(pool.map(_configure, plans, settings))
+    _build(list(plans), tests)
 
 
 def newest_version() -> int:
