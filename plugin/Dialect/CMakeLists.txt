@@ -7,5 +7,6 @@ endian_add_objects(EndianDialect
   FormatSupport.cpp
   PortableBytes.cpp
   TensorProtoAttr.cpp
+  TensorReader.cpp
 )
 target_link_libraries(EndianDialect PRIVATE Endian::Dialect Endian::Support)

@@ -6,9 +6,12 @@
 
 #include "mlir-endian/Dialect/EndianDialect.h"
 
+#include "Dialect/TensorReader.h"
+
 #include "mlir-endian/Dialect/EndianDialect.cpp.inc"
 
 void mlir::endian::EndianDialect::initialize() {
   registerAttributes();
   registerBytecodeInterface();
+  addInterfaces<TensorReader>();
 }

@@ -16,6 +16,7 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/bit.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
 namespace mlir {
@@ -41,6 +42,34 @@ struct ReadOptions {
   size_t chunkOffset = 0;
 };
 
+/// Bounds the memory that a small input can ask for.
+class ExpansionBudget {
+public:
+  explicit ExpansionBudget(unsigned limitMiB) : limitMiB(limitMiB) {}
+
+  /// Allows `bytes` that the input does spell out.
+  void grant(uint64_t bytes) { granted += bytes; }
+
+  /// Takes `count` times `size` bytes, or reports that `what` needs too many.
+  LogicalResult take(uint64_t count, uint64_t size, const Twine &what,
+                     function_ref<InFlightDiagnostic()> emitError) {
+    uint64_t total = llvm::SaturatingMultiplyAdd(count, size, taken);
+    if (total > (static_cast<uint64_t>(limitMiB) << 20) + granted)
+      return emitError() << what << " would expand the input by more than "
+                         << limitMiB
+                         << " MiB in all; --endian-expansion-limit sets that "
+                            "limit";
+    taken = total;
+    return success();
+  }
+
+  uint64_t getTaken() const { return taken; }
+
+private:
+  unsigned limitMiB;
+  uint64_t granted = 0, taken = 0;
+};
+
 class FormatSupport {
 public:
   using EmitErrorFn = function_ref<InFlightDiagnostic()>;
@@ -53,9 +82,11 @@ public:
                                    MLIRContext *context) const = 0;
 
   /// Reads a TensorProto whose `tensor_content` is in byte order `order`.
+  /// `TensorReader` gives it the budget of a module.
   virtual FailureOr<TensorValue>
   readTensor(StringRef proto, ProtoEncoding encoding, llvm::endianness order,
-             MLIRContext *context, EmitErrorFn emitError) const = 0;
+             ExpansionBudget &budget, MLIRContext *context,
+             EmitErrorFn emitError) const = 0;
 
   /// Gives nothing if no TensorProto in text has the type and the `values`.
   virtual std::optional<TensorValue>

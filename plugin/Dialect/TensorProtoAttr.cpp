@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/FormatSupport.h"
+#include "Dialect/TensorReader.h"
 #include "mlir-endian/Dialect/EndianAttrs.h"
 
 #include "mlir/IR/BuiltinTypes.h"
@@ -21,7 +21,7 @@ TensorProtoAttr TensorProtoAttr::read(EmitErrorFn emitError, StringRef proto,
   if (!formats)
     return {};
   FailureOr<TensorValue> tensor =
-      formats->readTensor(proto, encoding, order, context, emitError);
+      TensorReader::read(*formats, proto, encoding, order, context, emitError);
   if (failed(tensor))
     return {};
   if (!tensor->values) {

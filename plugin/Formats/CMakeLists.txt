@@ -1,5 +1,5 @@
 # What runs on every input of a host tool, and so needs no libprotobuf.
-endian_add_objects(EndianSniff Sniff.cpp)
+endian_add_objects(EndianSniff Protobuf/Lexer.cpp Sniff.cpp)
 target_link_libraries(EndianSniff PRIVATE Endian::Formats)
 
 if(NOT ENDIAN_ENABLE_FORMATS)
@@ -30,6 +30,7 @@ set_source_files_properties(${schema_sources} PROPERTIES COMPILE_OPTIONS -w)
 
 endian_add_objects(EndianReaders
   Elements.cpp
+  Foreign.cpp
   Formats.cpp
   Protobuf/BinaryOutline.cpp
   Protobuf/PlainText.cpp
@@ -37,6 +38,7 @@ endian_add_objects(EndianReaders
   TFLite/TFLiteAttrs.cpp
   TFLite/TFLiteFile.cpp
   TFLite/TFLiteImport.cpp
+  TFLite/TFLiteSchema.cpp
   TensorFlow/AttrImporter.cpp
   TensorFlow/DataTypes.cpp
   TensorFlow/NodeImporter.cpp
@@ -62,11 +64,14 @@ set_target_properties(EndianFormats PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 # What only endian-translate needs.
 endian_add_objects(EndianWriters
+  List.cpp
   Protobuf/StringLiteral.cpp
   TFLite/TFLiteConvert.cpp
   TensorFlow/AttrExporter.cpp
   TensorFlow/Export.cpp
   TensorFlow/ProtoConvert.cpp
+  TensorFlow/ProtoEditor.cpp
+  TensorFlow/ProtoRewrite.cpp
 )
 target_link_libraries(EndianWriters PRIVATE EndianReaders)
 

@@ -11,10 +11,21 @@
 
 namespace mlir::endian {
 
+/// The Const nodes that are in the other byte order. TensorFlow has swapped the
+/// rest by itself, or will. Tensors outside Const nodes are always converted.
+enum class SwappedTensors {
+  /// `Graph` for a MetaGraphDef or SavedModel, and `All` for a GraphDef.
+  Usual,
+  All,
+  Graph,
+  Functions
+};
+
 /// Each writes `file` with its tensors in the other byte order. Strings in
 /// TFLite cannot be read without knowing the order that they come `from`.
 LogicalResult swapProto(llvm::MemoryBufferRef file, const ReadOptions &options,
-                        raw_ostream &os, MLIRContext *context);
+                        SwappedTensors tensors, raw_ostream &os,
+                        MLIRContext *context);
 LogicalResult swapTFLite(llvm::MemoryBufferRef file, const ReadOptions &options,
                          llvm::endianness from, raw_ostream &os,
                          MLIRContext *context);
@@ -23,6 +34,11 @@ LogicalResult swapTFLite(llvm::MemoryBufferRef file, const ReadOptions &options,
 LogicalResult rewriteTensorContent(llvm::MemoryBufferRef file,
                                    const ReadOptions &options, raw_ostream &os,
                                    MLIRContext *context);
+
+/// Writes a line of JSON for each tensor whose bytes have a byte order.
+LogicalResult listRawTensors(llvm::MemoryBufferRef file,
+                             const ReadOptions &options, raw_ostream &os,
+                             MLIRContext *context);
 
 } // namespace mlir::endian
 

@@ -15,19 +15,6 @@
 using namespace mlir;
 using namespace mlir::endian;
 
-LogicalResult ExpansionBudget::take(uint64_t count, uint64_t size,
-                                    const Twine &what,
-                                    FormatSupport::EmitErrorFn emitError) {
-  uint64_t bytes = llvm::SaturatingMultiply(count, size);
-  if (bytes > remaining)
-    return emitError() << what << " would expand the input by more than "
-                       << limitMiB
-                       << " MiB; --endian-expansion-limit sets that limit "
-                          "for files";
-  remaining -= bytes;
-  return success();
-}
-
 Type endian::getTensorFlowType(MLIRContext *context, StringRef name) {
   return OpaqueType::get(StringAttr::get(context, "tf_type"), name);
 }

@@ -11,25 +11,6 @@
 
 namespace mlir::endian {
 
-/// Bounds the memory that a small file can ask for.
-class ExpansionBudget {
-public:
-  explicit ExpansionBudget(const ReadOptions &options)
-      : limitMiB(options.expansionLimitMiB),
-        remaining(static_cast<uint64_t>(limitMiB) << 20) {}
-
-  /// Allows `bytes` that the file does spell out.
-  void grant(uint64_t bytes) { remaining += bytes; }
-
-  /// Takes `count` times `size` bytes, or reports that `what` needs too many.
-  LogicalResult take(uint64_t count, uint64_t size, const Twine &what,
-                     FormatSupport::EmitErrorFn emitError);
-
-private:
-  unsigned limitMiB;
-  uint64_t remaining;
-};
-
 /// Returns `!tf_type.<name>`, which has no dialect behind it.
 Type getTensorFlowType(MLIRContext *context, StringRef name);
 

@@ -44,6 +44,7 @@ class Formats final : public FormatSupport {
 
   FailureOr<TensorValue> readTensor(StringRef proto, ProtoEncoding encoding,
                                     llvm::endianness order,
+                                    ExpansionBudget &budget,
                                     MLIRContext *context,
                                     EmitErrorFn emitError) const override {
     tf::TensorProto tensor;
@@ -63,7 +64,6 @@ class Formats final : public FormatSupport {
                             "needs --allow-unregistered-dialect";
     if (isOpaqueDataType(tensor.dtype()))
       return TensorValue{{}, tensor.dtype()};
-    ExpansionBudget budget{ReadOptions()};
     FailureOr<TensorValue> value = decodeTensor(
         tensor, order, budget, context, [&](int) { return emitError(); });
     if (succeeded(value) && !fitsInText(*value))

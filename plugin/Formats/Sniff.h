@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// This runs on every input of the host tool, so it looks at the start of the
+// This runs on every input of the host tool, so it looks at the ends of the
 // file only and needs no libprotobuf.
 //
 //===----------------------------------------------------------------------===//
@@ -16,19 +16,16 @@
 
 namespace mlir::endian {
 
-enum class FileSyntax { Other, ProtoText, ProtoBinary, TFLite };
+enum class FileSyntax { Other, ProtoText, ProtoBinary, TFLite, Foreign };
 
 /// Gives `Other` for all valid MLIR, and for whatever else is in doubt.
 FileSyntax sniff(llvm::MemoryBufferRef file);
 
 /// For a file that is known not to be MLIR. Never gives `Other`.
-FileSyntax sniffForeign(llvm::MemoryBufferRef file);
+FileSyntax sniffNonMLIR(llvm::MemoryBufferRef file);
 
-/// Drops the white space and `#` comments that start `text`.
-llvm::StringRef skipProtoSpace(llvm::StringRef text);
-
-/// The letters, digits and underscores that start `text`.
-llvm::StringRef getTextName(llvm::StringRef text);
+/// What a `Foreign` file is, such as "a NumPy array". Empty for any other.
+llvm::StringRef nameForeignFile(llvm::MemoryBufferRef file);
 
 inline constexpr llvm::StringLiteral utf8ByteOrderMark = "\xEF\xBB\xBF";
 

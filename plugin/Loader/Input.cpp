@@ -6,6 +6,7 @@
 
 #include "Loader/Input.h"
 
+#include "Dialect/TensorReader.h"
 #include "Formats/Sniff.h"
 #include "Host/ToolInput.h"
 #include "Loader/Options.h"
@@ -35,14 +36,16 @@ struct InputOptions {
           clEnumValN(FileKind::TFLite, "tflite", "A TFLite model"))};
   cl::opt<unsigned> expansionLimit{
       "endian-expansion-limit", cl::value_desc("MiB"),
-      cl::desc("Memory that a TensorFlow file may take beyond what it spells "
-               "out, such as the repeated end of a short *_val list"),
+      cl::desc(
+          "Memory that the TensorFlow data of one input may take beyond "
+          "what it spells out, such as the repeated end of a short *_val list"),
       cl::init(ReadOptions().expansionLimitMiB)};
 
   /// Why the parser does not import, or nothing if it does.
   std::string obstacle = "it was built without TensorFlow's formats";
 
   InputOptions() {
+    expansionLimit.setCallback(TensorReader::setLimit);
     // MLIR input needs no hook, so only a user who asks for a format is told.
     kind.setCallback([this](FileKind wanted) {
       if (wanted != FileKind::Auto && wanted != FileKind::MLIR &&

@@ -4,10 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/FormatSupport.h"
+#include "Dialect/TensorReader.h"
 #include "Support/Hex.h"
 #include "Transforms/Passes.h"
 #include "Transforms/ReplaceConstants.h"
+#include "mlir-endian/Dialect/EndianDialect.h"
 
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -52,9 +53,9 @@ static Attribute decode(OpaqueAttr attr, Location loc) {
       getFormatSupport([&] { return mlir::emitError(loc); });
   if (!formats)
     return {};
-  FailureOr<TensorValue> tensor =
-      formats->readTensor(*text, ProtoEncoding::Text, llvm::endianness::little,
-                          attr.getContext(), emitError);
+  FailureOr<TensorValue> tensor = TensorReader::read(
+      *formats, *text, ProtoEncoding::Text, llvm::endianness::little,
+      attr.getContext(), emitError);
   if (failed(tensor))
     return {};
   if (!tensor->values)

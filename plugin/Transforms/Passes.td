@@ -74,6 +74,7 @@ def EndianDecodeTensorProtos : Pass<"endian-decode-tensor-protos"> {
     dense<258> : tensor<i16>
     ```
   }];
+  let dependentDialects = ["::mlir::endian::EndianDialect"];
 }
 
 def EndianInlineResources : Pass<"endian-inline-resources"> {

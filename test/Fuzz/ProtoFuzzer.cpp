@@ -36,7 +36,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
       input.starts_with("\x08") ? FileKind::TensorProto : FileKind::GraphDef;
   auto swap = [&](StringRef bytes) {
     return capture([&](raw_ostream &os) {
-      return swapProto({bytes, "input"}, context.options, os, &context);
+      return swapProto({bytes, "input"}, context.options, SwappedTensors::All,
+                       os, &context);
     });
   };
   std::optional<std::string> big = swap(input);
@@ -52,10 +53,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     return exportGraphDef(&block.back(), ProtoEncoding::Binary, os);
   });
   require(graph.has_value(), "an import must export");
-  // Unknown fields alone may pass for text.
-  bool isAllUnknown =
-      !graph->empty() && !StringRef("\n\x12\x18\"*").contains(graph->front());
-  if (context.options.kind == FileKind::GraphDef && !isAllUnknown)
+  if (context.options.kind == FileKind::GraphDef)
     require(context.import(*graph, block) == module,
             "an export must import as the same module");
   if (big) {

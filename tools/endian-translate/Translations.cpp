@@ -8,6 +8,7 @@
 
 #include "Dialect/FormatSupport.h"
 #include "Formats/Convert.h"
+#include "Formats/Foreign.h"
 #include "Formats/Import.h"
 #include "Formats/TensorFlow/Export.h"
 #include "Loader/Input.h"
@@ -17,16 +18,48 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
-#include "mlir/Tools/mlir-translate/Translation.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using namespace mlir::endian;
 using SharedSource = std::shared_ptr<llvm::SourceMgr>;
 
-static llvm::cl::opt<bool>
-    outputText("output-text",
-               llvm::cl::desc("Export text (.pbtxt) instead of binary"));
+namespace cl = llvm::cl;
+
+cl::OptionCategory &endian::getToolCategory() {
+  static cl::OptionCategory category("endian-translate options");
+  return category;
+}
+
+static cl::opt<bool>
+    outputText("output-text", cl::cat(getToolCategory()),
+               cl::desc("Export text (.pbtxt) instead of binary"));
+static cl::opt<SwappedTensors> swappedTensors(
+    "tensors", cl::cat(getToolCategory()), cl::init(SwappedTensors::Usual),
+    cl::desc("Which Const nodes are in the other byte order"),
+    cl::values(
+        clEnumValN(
+            SwappedTensors::All, "all",
+            "All, as from SerializeToString; the default for a GraphDef"),
+        clEnumValN(SwappedTensors::Graph, "graph",
+                   "Those outside functions; the default for a SavedModel or "
+                   "MetaGraphDef"),
+        clEnumValN(SwappedTensors::Functions, "functions",
+                   "Those in functions, as from tf.io.write_graph")));
+
+static constexpr StringLiteral toLittleDescription =
+    "Make a file from a big-endian host portable";
+static constexpr StringLiteral toBigDescription =
+    "Give a file the byte order of a big-endian host";
+static constexpr StringLiteral rewriteDescription =
+    "Spell the tensor_content of a .pbtxt as typed values";
+
+// A translation does not know its name.
+bool endian::keepsFormat(const Translation *translation) {
+  return llvm::is_contained(
+      {toLittleDescription, toBigDescription, rewriteDescription},
+      translation->getDescription());
+}
 
 static llvm::MemoryBufferRef getFile(const SharedSource &source) {
   return *source->getMemoryBuffer(source->getMainFileID());
@@ -64,11 +97,13 @@ static void registerExport(StringRef name, StringRef description,
       name, description,
       [write](const SharedSource &source, raw_ostream &os,
               MLIRContext *context) {
-        if (sniff(getFile(source)) != FileSyntax::Other)
-          return LogicalResult(
-              emitError(FileLineColLoc::get(
-                  context, getFile(source).getBufferIdentifier(), 0, 0))
-              << "export reads MLIR; put --import-tensorflow before it");
+        if (sniff(getFile(source)) != FileSyntax::Other) {
+          if (succeeded(refuseForeignFile(getFile(source), context)))
+            emitError(FileLineColLoc::get(
+                context, getFile(source).getBufferIdentifier(), 0, 0))
+                << "export reads MLIR; put --import-tensorflow before it";
+          return failure();
+        }
         // No dialect stands behind TensorFlow's operations and types.
         context->allowUnregisteredDialects();
         // This overload has no hook, so --endian-input-format cannot reach it.
@@ -91,7 +126,7 @@ static void registerSwap(StringRef name, StringRef description,
         ReadOptions options = getReadOptions();
         if (isTFLite(getFile(source), options.kind))
           return swapTFLite(getFile(source), options, from, os, context);
-        return swapProto(getFile(source), options, os, context);
+        return swapProto(getFile(source), options, swappedTensors, os, context);
       });
 }
 
@@ -114,15 +149,17 @@ void endian::registerTranslations() {
                  "Export a module's one constant as a TensorProto",
                  exportTensorProto);
 
-  registerSwap("big-to-little-endian",
-               "Make a file from a big-endian host portable",
+  registerSwap("big-to-little-endian", toLittleDescription,
                llvm::endianness::big);
-  registerSwap("little-to-big-endian",
-               "Give a file the byte order of a big-endian host",
+  registerSwap("little-to-big-endian", toBigDescription,
                llvm::endianness::little);
   TranslateRegistration(
-      "rewrite-tensor-content",
-      "Spell the tensor_content of a .pbtxt as typed values",
+      "list-raw-tensors", "List the tensors whose bytes have a byte order",
+      [](const SharedSource &source, raw_ostream &os, MLIRContext *context) {
+        return listRawTensors(getFile(source), getReadOptions(), os, context);
+      });
+  TranslateRegistration(
+      "rewrite-tensor-content", rewriteDescription,
       [](const SharedSource &source, raw_ostream &os, MLIRContext *context) {
         return rewriteTensorContent(getFile(source), getReadOptions(), os,
                                     context);

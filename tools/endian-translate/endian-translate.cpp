@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Output.h"
 #include "Translations.h"
 
 #include "mlir-endian/Formats.h"
@@ -21,31 +22,38 @@
 #include "mlir/Tools/mlir-translate/Translation.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace mlir;
+using namespace mlir::endian;
 using llvm::MemoryBuffer;
 namespace cl = llvm::cl;
 namespace fs = llvm::sys::fs;
 
-static cl::opt<std::string> inputPath(cl::Positional, cl::desc("<input file>"),
-                                      cl::init("-"));
+static cl::opt<std::string>
+    inputPath(cl::Positional, cl::desc("<input file or SavedModel folder>"),
+              cl::init("-"));
 static cl::opt<std::string> outputPath("o", cl::desc("Output filename"),
                                        cl::value_desc("filename"),
-                                       cl::init("-"));
+                                       cl::init("-"),
+                                       cl::cat(getToolCategory()));
 static cl::opt<bool> allowUnregistered(
     "allow-unregistered-dialect",
-    cl::desc("Accepted as by mlir-translate; they are always allowed"));
+    cl::desc("Accepted as by mlir-translate; they are always allowed"),
+    cl::cat(getToolCategory()));
 static cl::opt<std::string> inputMarker(
     "split-input-file", cl::ValueOptional,
-    cl::desc("Translate each chunk between these markers by itself"));
+    cl::desc("Translate each chunk between these markers by itself"),
+    cl::cat(getToolCategory()));
 static cl::opt<std::string>
     outputMarker("output-split-marker",
-                 cl::desc("What to write between the chunks' results"));
+                 cl::desc("What to write between the chunks' results"),
+                 cl::cat(getToolCategory()));
 static cl::opt<bool> verifyDiagnostics(
     "verify-diagnostics",
-    cl::desc("Check diagnostics against the input's expected-* comments"));
+    cl::desc("Check diagnostics against the input's expected-* comments"),
+    cl::cat(getToolCategory()));
 
 /// Runs each of `translations` on the result of the one before.
 static LogicalResult translate(ArrayRef<const Translation *> translations,
@@ -80,73 +88,85 @@ static LogicalResult translate(ArrayRef<const Translation *> translations,
                    MemoryBuffer::getMemBuffer(result, name), os);
 }
 
-static LogicalResult reportOutputError(const Twine &reason) {
-  llvm::WithColor::error(llvm::errs(), "endian-translate")
-      << "cannot write '" << outputPath << "': " << reason << "\n";
-  return failure();
-}
+using TranslateFileFn = function_ref<LogicalResult(StringRef, raw_ostream &)>;
 
-using WriteFn = function_ref<LogicalResult(raw_ostream &)>;
+/// Translates the graph of the SavedModel whose folder is the input. The
+/// output is a whole folder too, if the result `isModel` and `-o` names no
+/// file.
+static LogicalResult translateFolder(TranslateFileFn translateFile,
+                                     bool isModel) {
+  auto join = [](StringRef folder, StringRef name) {
+    SmallString<128> path(folder);
+    llvm::sys::path::append(path, name);
+    return path;
+  };
+  // TensorFlow prefers the first.
+  SmallVector<std::pair<StringRef, std::string>> graphs;
+  for (StringRef name : {"saved_model.pb", "saved_model.pbtxt"})
+    if (fs::exists(join(inputPath, name)))
+      graphs.emplace_back(name, "");
+  if (graphs.empty())
+    return reportToolError("the folder '" + inputPath +
+                           "' has no saved_model.pb or saved_model.pbtxt");
 
-static LogicalResult writeAndFlush(llvm::raw_fd_ostream &os, WriteFn write) {
-  LogicalResult result = write(os);
-  os.flush();
-  std::error_code error = os.error();
-  os.clear_error();
-  return error ? reportOutputError(error.message()) : result;
-}
+  StringRef output = outputPath;
+  bool namesFile = output == "-" || fs::exists(output) ||
+                   output.ends_with(".pb") || output.ends_with(".pbtxt");
+  if (!isModel || (namesFile && !fs::is_directory(output)))
+    return writeFile(output, [&](raw_ostream &os) {
+      return translateFile(join(inputPath, graphs.front().first), os);
+    });
 
-/// A regular file is replaced in one step, and only if `write` succeeds. It
-/// keeps its permissions, and a link to it stays a link.
-static LogicalResult writeOutput(WriteFn write) {
-  fs::file_status status;
-  bool exists = outputPath != "-" && !fs::status(outputPath, status);
-  if (outputPath == "-" || (exists && !fs::is_regular_file(status))) {
-    std::error_code error;
-    llvm::raw_fd_ostream os(outputPath, error);
-    return error ? reportOutputError(error.message())
-                 : writeAndFlush(os, write);
+  for (auto &[name, result] : graphs) {
+    llvm::raw_string_ostream os(result);
+    if (failed(translateFile(join(inputPath, name), os)))
+      return failure();
   }
+  auto writeGraphs = [&](StringRef folder) {
+    return success(llvm::all_of(graphs, [&](const auto &graph) {
+      return succeeded(
+          writeFile(join(folder, graph.first), [&](raw_ostream &os) {
+            os << graph.second;
+            return success();
+          }));
+    }));
+  };
+  return fs::equivalent(inputPath, output)
+             ? writeGraphs(output)
+             : copyFolder(inputPath, output, writeGraphs);
+}
 
-  SmallString<128> target;
-  if (!exists || fs::real_path(outputPath, target))
-    target = outputPath;
-  llvm::Expected<fs::TempFile> temporary =
-      fs::TempFile::create(target + ".%%%%%%.tmp");
-  if (!temporary)
-    return reportOutputError(llvm::toString(temporary.takeError()));
-  if (exists)
-    (void)fs::setPermissions(temporary->FD, status.permissions());
-  llvm::raw_fd_ostream os(temporary->FD, /*shouldClose=*/false);
-  LogicalResult result = writeAndFlush(os, write);
-  if (llvm::Error error =
-          failed(result) ? temporary->discard() : temporary->keep(target))
-    return reportOutputError(llvm::toString(std::move(error)));
-  return result;
+/// A shared LLVM registers the options of all its passes and back ends.
+static void hideLLVMOptions() {
+  for (auto &entry : cl::getRegisteredOptions())
+    if (StringRef name = entry.second->ArgStr;
+        name.starts_with("endian-") || name.starts_with("mlir-"))
+      entry.second->addCategory(getToolCategory());
+  cl::HideUnrelatedOptions(getToolCategory());
 }
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   DialectRegistry registry;
-  endian::registerEndian(registry);
-  endian::registerEndianFormats();
-  endian::registerTranslations();
+  registerEndian(registry);
+  registerEndianFormats();
+  registerTranslations();
   registerAsmPrinterCLOptions();
   registerMLIRContextCLOptions();
   cl::list<const Translation *, bool, TranslationParser> translations(
-      "", cl::desc("Translations to perform, in order"), cl::OneOrMore);
+      "", cl::desc("Translations to perform, in order"),
+      cl::cat(getToolCategory()), cl::OneOrMore);
+  hideLLVMOptions();
   cl::ParseCommandLineOptions(
       argc, argv, "Imports, exports and converts TensorFlow's files\n");
   if (inputMarker.getNumOccurrences() && inputMarker.empty())
     inputMarker = kDefaultSplitMarker;
 
-  std::string message;
-  std::unique_ptr<MemoryBuffer> input = openInputFile(inputPath, &message);
-  if (!input) {
-    llvm::WithColor::error(llvm::errs(), "endian-translate") << message << "\n";
-    return EXIT_FAILURE;
-  }
-  return failed(writeOutput([&](raw_ostream &os) {
+  auto translateFile = [&](StringRef path, raw_ostream &os) {
+    std::string message;
+    std::unique_ptr<MemoryBuffer> input = openInputFile(path, &message);
+    if (!input)
+      return reportToolError(message);
     return splitAndProcessBuffer(
         std::move(input),
         [&](std::unique_ptr<MemoryBuffer> chunk, raw_ostream &chunkOutput) {
@@ -154,5 +174,11 @@ int main(int argc, char **argv) {
                            chunkOutput);
         },
         os, inputMarker, outputMarker);
+  };
+  if (inputPath != "-" && fs::is_directory(inputPath))
+    return failed(translateFolder(translateFile,
+                                  llvm::all_of(translations, keepsFormat)));
+  return failed(writeFile(outputPath, [&](raw_ostream &os) {
+    return translateFile(inputPath, os);
   }));
 }

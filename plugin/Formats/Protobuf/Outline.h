@@ -26,6 +26,9 @@ namespace gpb = google::protobuf;
 /// How deep messages may nest. It is libprotobuf's limit, and so TensorFlow's.
 inline constexpr int maxNesting = 100;
 
+/// Takes a varint from the front of `bytes`, if there is a whole one.
+std::optional<uint64_t> consumeVarint(StringRef &bytes);
+
 /// One occurrence of a field. Each `StringRef` points into the file.
 struct SourceField {
   /// Null if the schema has no such field.
@@ -44,6 +47,12 @@ struct SourceField {
 
   bool is(int number) const {
     return descriptor && isWellTyped && descriptor->number() == number;
+  }
+
+  /// The number and wire type of a binary field.
+  uint32_t getTag() const {
+    StringRef bytes = label;
+    return *consumeVarint(bytes);
   }
 
   /// The type of `value` if it is a message, or null.
@@ -67,17 +76,6 @@ inline StringRef scanFields(ProtoEncoding encoding, StringRef body,
   return encoding == ProtoEncoding::Text ? scanTextFields(body, type, visit)
                                          : scanBinaryFields(body, type, visit);
 }
-
-/// Drops the number, the word or the adjacent string literals that start
-/// `text`.
-StringRef skipTextScalar(StringRef text);
-
-/// Visits each string literal in `text`, and each `#` comment up to its line
-/// end.
-void scanTextTokens(StringRef text, function_ref<void(StringRef)> visit);
-
-/// Takes a varint from the front of `bytes`, if there is a whole one.
-std::optional<uint64_t> consumeVarint(StringRef &bytes);
 
 } // namespace mlir::endian
 

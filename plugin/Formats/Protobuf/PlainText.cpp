@@ -13,9 +13,7 @@
 #include "Formats/Protobuf/PlainText.h"
 
 #include "Formats/Protobuf/FirstError.h"
-#include "Formats/Sniff.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "Formats/Protobuf/Lexer.h"
 
 #include <google/protobuf/text_format.h>
 
@@ -23,50 +21,21 @@ using namespace mlir;
 using namespace mlir::endian;
 using Field = gpb::FieldDescriptor;
 
-static bool isQuote(char c) { return c == '"' || c == '\''; }
-
-/// Takes up to `count` digits from `at`.
-template <unsigned Radix>
-static char takeDigits(const char *&at, int count) {
-  unsigned value = 0;
-  for (unsigned digit; count-- && (digit = llvm::hexDigitValue(*at)) < Radix;
-       ++at)
-    value = value * Radix + digit;
-  return static_cast<char>(value);
-}
-
-/// Takes what follows a backslash.
-static std::optional<char> takeEscape(const char *&at) {
-  if (llvm::hexDigitValue(*at) < 8)
-    return takeDigits<8>(at, 3);
-  if (*at == 'x' && llvm::isHexDigit(at[1]))
-    return takeDigits<16>(++at, 2);
-  size_t index = StringRef("nrt\"'\\abfv?").find(*at++);
-  if (index == StringRef::npos)
-    return std::nullopt;
-  return "\n\r\t\"'\\\a\b\f\v?"[index];
-}
-
-/// `literals` are one or more, as `skipTextScalar` delimits them.
+/// The bytes of the adjacent string `literals`.
 static std::optional<std::string> unescape(StringRef literals) {
   std::string bytes;
   // What the bytes leave of this room is never touched, and so takes no memory.
   bytes.reserve(literals.size());
-  while (!literals.empty()) {
-    char quote = literals.front();
-    // A last quote stops any escape from reading past the end.
-    if (!isQuote(quote) || !isQuote(literals.back()))
+  for (TextLexer lexer(literals); !lexer.atEnd();) {
+    StringRef part = lexer.takeString();
+    if (part.empty() || lexer.isCutShort())
       return std::nullopt;
-    const char *at = literals.begin() + 1;
-    while (at != literals.end() && *at != quote) {
-      std::optional<char> byte = *at++;
-      if (byte == '\n' || (byte == '\\' && !(byte = takeEscape(at))))
+    for (const char *at = part.begin() + 1; at != part.end() - 1;) {
+      std::optional<char> byte = takeLiteralByte(at);
+      if (!byte)
         return std::nullopt;
       bytes.push_back(*byte);
     }
-    if (at == literals.end())
-      return std::nullopt;
-    literals = skipProtoSpace(literals.drop_front(at + 1 - literals.begin()));
   }
   return bytes;
 }
@@ -89,12 +58,12 @@ struct Target {
 
 class Reader {
 public:
-  explicit Reader(StringRef text) : rest(skipProtoSpace(text)) {
+  explicit Reader(StringRef text) : lexer(text) {
     scalarParser.RecordErrorsTo(&error);
   }
 
   bool read(gpb::Message &message) {
-    return readFields(message, /*depth=*/0) && rest.empty();
+    return readFields(message, /*depth=*/0) && lexer.atEnd();
   }
 
 private:
@@ -103,17 +72,7 @@ private:
   bool readValue(const Target &target, int depth);
   bool setScalar(const Target &target, StringRef token);
 
-  StringRef take(size_t size) {
-    StringRef token = rest.take_front(size);
-    rest = skipProtoSpace(rest.drop_front(size));
-    return token;
-  }
-  bool consume(char c) {
-    return !rest.empty() && rest.front() == c && !take(1).empty();
-  }
-
-  /// Starts with a token, or is empty.
-  StringRef rest;
+  TextLexer lexer;
   /// libprotobuf reports some faults of a single value only here.
   FirstError error;
   gpb::TextFormat::Parser scalarParser;
@@ -131,18 +90,18 @@ static const Field *findField(const gpb::Descriptor *type, StringRef name) {
 bool Reader::readFields(gpb::Message &message, int depth) {
   const gpb::Descriptor *type = message.GetDescriptor();
   const gpb::Reflection *reflection = message.GetReflection();
-  for (StringRef name; !(name = take(getTextName(rest).size())).empty();) {
+  for (StringRef name; !(name = lexer.takeName()).empty();) {
     const Field *field = findField(type, name);
     if (!field || !readField({&message, reflection, field}, depth))
       return false;
-    (void)(consume(';') || consume(','));
+    lexer.skipSeparator();
   }
   return true;
 }
 
 bool Reader::readField(const Target &target, int depth) {
   auto [message, reflection, field] = target;
-  if (!consume(':') && !field->message_type())
+  if (!lexer.consume(':') && !field->message_type())
     return false;
   if (!field->is_repeated()) {
     const gpb::OneofDescriptor *choice = field->containing_oneof();
@@ -150,28 +109,28 @@ bool Reader::readField(const Target &target, int depth) {
                         : reflection->HasField(*message, field);
     return !isSet && readValue(target, depth);
   }
-  if (!consume('['))
+  if (!lexer.consume('['))
     return readValue(target, depth);
-  if (consume(']'))
+  if (lexer.consume(']'))
     return true;
   do {
     if (!readValue(target, depth))
       return false;
-  } while (consume(','));
-  return consume(']');
+  } while (lexer.consume(','));
+  return lexer.consume(']');
 }
 
 bool Reader::readValue(const Target &target, int depth) {
   auto [message, reflection, field] = target;
   if (!field->message_type())
-    return setScalar(target, take(rest.size() - skipTextScalar(rest).size()));
-  char closing = consume('{') ? '}' : consume('<') ? '>' : '\0';
+    return setScalar(target, lexer.takeScalar());
+  char closing = lexer.consume('{') ? '}' : lexer.consume('<') ? '>' : '\0';
   if (!closing || depth == maxNesting)
     return false;
   gpb::Message *nested = field->is_repeated()
                              ? reflection->AddMessage(message, field)
                              : reflection->MutableMessage(message, field);
-  return readFields(*nested, depth + 1) && consume(closing);
+  return readFields(*nested, depth + 1) && lexer.consume(closing);
 }
 
 bool Reader::setScalar(const Target &target, StringRef token) {

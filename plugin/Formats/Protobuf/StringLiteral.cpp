@@ -6,21 +6,22 @@
 
 #include "Formats/Protobuf/StringLiteral.h"
 
-#include "Formats/Sniff.h"
+#include "Formats/Protobuf/Lexer.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/SmallString.h"
 
 using namespace mlir;
 using namespace mlir::endian;
-
-static bool isOctal(char c) { return c >= '0' && c <= '7'; }
 
 /// Whether `next` would be read as one more digit of the escape `spelling`.
 static bool continues(StringRef spelling, char next) {
   if (spelling.size() < 2 || spelling.size() > 3)
     return false;
-  return isOctal(spelling[1]) ? isOctal(next)
-                              : spelling[1] == 'x' && llvm::isHexDigit(next);
+  SmallString<8> joined(spelling);
+  joined.push_back(next);
+  const char *at = joined.c_str();
+  takeLiteralByte(at);
+  return at == joined.end();
 }
 
 namespace {
@@ -31,61 +32,54 @@ struct SpelledByte {
   char quote;
 };
 
-struct LiteralReader {
-  /// The spelling is empty at the end.
-  SpelledByte next() {
-    StringRef start = rest;
-    while (!rest.empty() && (!quote || rest.front() == quote)) {
-      if (!quote)
-        rest = skipProtoSpace(rest);
-      quote = quote ? 0 : rest.front();
-      rest = rest.drop_front();
-    }
-    StringRef gap = start.drop_back(rest.size());
-    size_t size = rest.starts_with("\\") ? 2 : 1;
-    while (size < rest.size() && continues(rest.take_front(size), rest[size]))
-      ++size;
-    // Two quotes that only end an escape are added again where they are needed.
-    if (gap.size() == 2 && gap[0] == gap[1] && continues(last, rest.front()))
-      gap = {};
-    last = rest.take_front(size);
-    rest = rest.substr(size);
-    return {gap, last, quote};
-  }
+struct LiteralSwapper {
+  void add(SpelledByte byte);
 
-  StringRef rest, last = {};
-  char quote = 0;
+  size_t size;
+  std::string swapped = {};
+  SmallVector<SpelledByte, 8> group = {};
+  StringRef lastRead = {}, lastWritten = {};
 };
 } // namespace
 
+void LiteralSwapper::add(SpelledByte byte) {
+  // Two quotes that only end an escape are added again where they are needed.
+  if (byte.gap.size() == 2 && byte.gap[0] == byte.gap[1] &&
+      continues(lastRead, byte.spelling.front()))
+    byte.gap = {};
+  lastRead = byte.spelling;
+  group.push_back(byte);
+  if (group.size() < size)
+    return;
+  for (auto [place, moved] : llvm::zip(group, llvm::reverse(group))) {
+    char first = moved.spelling.front();
+    swapped += place.gap;
+    if (place.gap.empty() && continues(lastWritten, first))
+      swapped.append(2, place.quote);
+    lastWritten = moved.spelling;
+    // Moved apart, the bytes of a UTF-8 character would not be UTF-8.
+    if (first == place.quote || !llvm::isASCII(first))
+      swapped += "\\x" + llvm::toHex(lastWritten);
+    else
+      swapped += lastWritten;
+  }
+  group.clear();
+}
+
 std::optional<std::string> endian::swapInLiteral(StringRef literal,
                                                  size_t size) {
-  std::string swapped;
-  swapped.reserve(literal.size());
-  LiteralReader reader{literal};
-  SmallVector<SpelledByte, 8> group;
-  StringRef last;
-  while (true) {
-    SpelledByte byte = reader.next();
-    if (byte.spelling.empty())
-      return std::move(swapped += byte.gap);
-    if (byte.spelling.equals_insensitive("\\u"))
-      return std::nullopt;
-    group.push_back(byte);
-    if (group.size() < size)
-      continue;
-    for (auto [place, moved] : llvm::zip(group, llvm::reverse(group))) {
-      char first = moved.spelling.front();
-      swapped += place.gap;
-      if (place.gap.empty() && continues(last, first))
-        swapped.append(2, place.quote);
-      last = moved.spelling;
-      // Moved apart, the bytes of a UTF-8 character would not be UTF-8.
-      if (first == place.quote || !llvm::isASCII(first))
-        swapped += "\\x" + llvm::toHex(last);
-      else
-        swapped += last;
+  LiteralSwapper swapper{size};
+  swapper.swapped.reserve(literal.size());
+  const char *done = literal.begin();
+  for (TextLexer lexer(literal); lexer.isAtString();) {
+    StringRef part = lexer.takeString();
+    for (const char *at = part.begin() + 1; at != part.end() - 1; done = at) {
+      const char *start = at;
+      if (!takeLiteralByte(at))
+        return std::nullopt;
+      swapper.add({StringRef(done, start - done), StringRef(start, at - start),
+                   part.front()});
     }
-    group.clear();
   }
+  return std::move(swapper.swapped.append(done, literal.end()));
 }

@@ -6,21 +6,11 @@
 
 #include "Formats/TFLite/TFLiteAttrs.h"
 
-#include "Formats/TFLite_bfbs_generated.h"
-
-#include <flatbuffers/reflection.h>
+#include "Formats/TFLite/TFLiteSchema.h"
 
 using namespace mlir;
 using namespace mlir::endian;
 using reflection::BaseType;
-
-static const reflection::Schema &getSchema() {
-  // The embedded bytes are not aligned for the numbers in them.
-  static const std::vector<uint8_t> bytes(tfl::ModelBinarySchema::data(),
-                                          tfl::ModelBinarySchema::data() +
-                                              tfl::ModelBinarySchema::size());
-  return *reflection::GetSchema(bytes.data());
-}
 
 static Type getScalarType(BaseType type, Builder &builder) {
   unsigned width = 8 * flatbuffers::GetTypeSize(type);
@@ -45,7 +35,7 @@ Attribute TFLiteAttrImporter::importScalar(const Table &table,
   if (type == BaseType::Bool)
     return builder.getBoolAttr(value != 0);
   if (field.type()->index() >= 0)
-    if (const reflection::EnumVal *known = getSchema()
+    if (const reflection::EnumVal *known = getTFLiteSchema()
                                                .enums()
                                                ->Get(field.type()->index())
                                                ->values()
@@ -76,8 +66,7 @@ TFLiteAttrImporter::importVector(const Table &table,
   SmallVector<Attribute> tables;
   for (const Table *item : items(
            flatbuffers::GetFieldV<flatbuffers::Offset<Table>>(table, field))) {
-    FailureOr<Attribute> attr =
-        importTable(*item, *getSchema().objects()->Get(field.type()->index()));
+    FailureOr<Attribute> attr = importTable(*item, getTableType(*field.type()));
     if (failed(attr))
       return failure();
     tables.push_back(*attr);
@@ -88,21 +77,11 @@ TFLiteAttrImporter::importVector(const Table &table,
 FailureOr<Attribute>
 TFLiteAttrImporter::importUnion(const Table &table,
                                 const reflection::Field &field) {
-  // The member's number is in the field before.
-  auto number = table.GetField<uint8_t>(
-      field.offset() - sizeof(flatbuffers::voffset_t), 0);
-  const reflection::EnumVal *member = getSchema()
-                                          .enums()
-                                          ->Get(field.type()->index())
-                                          ->values()
-                                          ->LookupByKey(number);
-  // The verifier has not looked at the table of a member that it does not know.
-  const Table *value =
-      number && member ? flatbuffers::GetFieldT(table, field) : nullptr;
+  const reflection::Object *member = getMemberType(table, field);
+  const Table *value = member ? flatbuffers::GetFieldT(table, field) : nullptr;
   if (!value)
     return Attribute();
-  return importTable(
-      *value, *getSchema().objects()->Get(member->union_type()->index()));
+  return importTable(*value, *member);
 }
 
 FailureOr<Attribute>
@@ -117,8 +96,7 @@ TFLiteAttrImporter::importField(const Table &table,
     return importVector(table, field);
   case BaseType::Obj:
     if (const Table *nested = flatbuffers::GetFieldT(table, field))
-      return importTable(*nested,
-                         *getSchema().objects()->Get(field.type()->index()));
+      return importTable(*nested, getTableType(*field.type()));
     return Attribute();
   case BaseType::String:
     if (const flatbuffers::String *text =
@@ -154,7 +132,7 @@ LogicalResult TFLiteAttrImporter::append(const void *object, StringRef typeName,
                                          StringRef prefix,
                                          NamedAttrList &attrs) {
   const auto &table = *static_cast<const Table *>(object);
-  const reflection::Object *type = getSchema().objects()->LookupByKey(
+  const reflection::Object *type = getTFLiteSchema().objects()->LookupByKey(
       ("mlir.endian.tfl." + typeName).str().c_str());
   for (StringRef name : fields) {
     const reflection::Field &field =

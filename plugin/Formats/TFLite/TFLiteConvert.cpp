@@ -12,7 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Formats/Convert.h"
-#include "Formats/TFLite/TFLiteFile.h"
+#include "Formats/TFLite/TFLiteSchema.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/Endian.h"
@@ -112,6 +112,12 @@ FailureOr<Use> Swapper::getUse(const tfl::Tensor *tensor) {
   FailureOr<StringRef> data = file.getTensorData(tensor, from);
   if (failed(data))
     return failure();
+  if (tensor->external_buffer()) {
+    if (auto external = file.getExternalData(tensor); succeeded(external))
+      file.emitError(tensor) << "its data is in the file '" << external->file
+                             << "', and external buffers are not converted";
+    return failure();
+  }
   if (data->empty())
     return Use();
   if (tensor->type() == tfl::TensorType::STRING) {
@@ -161,15 +167,14 @@ void Swapper::shiftOffsets(uint64_t shift, char *copy) {
 
 LogicalResult Swapper::writeWithCopies(raw_ostream &os) {
   constexpr size_t alignment = 16;
-  const auto &root = *reinterpret_cast<const Table *>(&model);
-  auto vtableSize =
-      flatbuffers::ReadScalar<flatbuffers::voffset_t>(root.GetVTable());
-  for (unsigned field = tfl::Model::VT_SIGNATURE_DEFS + 2; field < vtableSize;
-       field += 2)
-    if (root.CheckField(field))
-      return file.emitError(&model)
-             << "a shared buffer has to be split, which would lose a field of "
-                "the model that this release does not know";
+  bool hasNewerField = false;
+  forEachNewerField(reinterpret_cast<const Table &>(model),
+                    *getTFLiteSchema().root_table(),
+                    [&](unsigned) { hasNewerField = true; });
+  if (hasNewerField)
+    return file.emitError(&model)
+           << "a shared buffer has to be split, which would lose a field of "
+              "the model that this release does not know";
   uint64_t total = out.size() + 4 * sizeOf(model.buffers()) + 1024;
   for (const std::string &copy : copies)
     total += copy.size() + 64;
@@ -202,7 +207,9 @@ LogicalResult Swapper::writeWithCopies(raw_ostream &os) {
                        refer(model.subgraphs()), refer(model.description()),
                        builder.CreateVector(buffers),
                        refer(model.metadata_buffer()), refer(model.metadata()),
-                       refer(model.signature_defs())));
+                       refer(model.signature_defs()),
+                       refer(model.external_buffer_groups()),
+                       refer(model.external_buffers())));
 
   auto *bytes = reinterpret_cast<char *>(builder.GetBufferPointer());
   size_t shift = builder.GetSize() - oldSize;

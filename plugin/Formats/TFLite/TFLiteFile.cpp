@@ -6,6 +6,9 @@
 
 #include "Formats/TFLite/TFLiteFile.h"
 
+#include "Formats/Foreign.h"
+#include "Formats/TFLite/TFLiteSchema.h"
+
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,13 +21,17 @@ TFLiteFile::TFLiteFile(llvm::MemoryBufferRef file, const ReadOptions &options,
                        MLIRContext *context)
     : bytes(file.getBuffer()),
       loc(FileLineColLoc::get(context, file.getBufferIdentifier(), 0, 0)),
-      budget(options) {
+      budget(options.expansionLimitMiB) {
   budget.grant(bytes.size());
 }
 
 LogicalResult TFLiteFile::verify() {
-  if (!bytes.substr(4).starts_with(tfl::ModelIdentifier()))
-    return mlir::emitError(loc) << "a TFLite model has 'TFL3' at byte 4";
+  if (!bytes.substr(4).starts_with(tfl::ModelIdentifier())) {
+    StringRef name = cast<FileLineColLoc>(loc).getFilename();
+    if (succeeded(refuseForeignFile({bytes, name}, getContext())))
+      mlir::emitError(loc) << "a TFLite model has 'TFL3' at byte 4";
+    return failure();
+  }
   // A larger model keeps its buffers after the flatbuffer.
   size_t size = std::min<size_t>(bytes.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1);
   // A table takes 4 bytes or more, so only shared ones can pass this number.
@@ -35,7 +42,15 @@ LogicalResult TFLiteFile::verify() {
     return mlir::emitError(loc)
            << "this TFLite model is cut short or damaged: its " << bytes.size()
            << " bytes are not a valid flatbuffer";
-  return success();
+  for (const tfl::ExternalBuffer *buffer : items(getModel().external_buffers()))
+    externalBuffers.try_emplace(buffer->id(), buffer);
+  return warnAboutNewerParts(*this);
+}
+
+InFlightDiagnostic TFLiteFile::emitWarning(const void *object) const {
+  return mlir::emitWarning(loc)
+         << "at byte " << static_cast<const char *>(object) - bytes.data()
+         << ": ";
 }
 
 InFlightDiagnostic TFLiteFile::emitError(const void *object) const {
@@ -59,9 +74,10 @@ FailureOr<StringRef>
 TFLiteFile::getData(const void *owner,
                     const flatbuffers::Vector<uint8_t> *inside, uint64_t offset,
                     uint64_t size) const {
+  if (inside)
+    return llvm::toStringRef(ArrayRef(inside->data(), inside->size()));
   if (offset <= 1)
-    return inside ? llvm::toStringRef(ArrayRef(inside->data(), inside->size()))
-                  : StringRef();
+    return StringRef();
   if (offset > bytes.size() || size > bytes.size() - offset)
     return emitError(owner) << size << " bytes at offset " << offset
                             << " do not fit in a file of " << bytes.size();
@@ -80,10 +96,29 @@ FailureOr<StringRef> TFLiteFile::getBuffer(const void *user,
   return getData(buffer, buffer->data(), buffer->offset(), buffer->size());
 }
 
+FailureOr<TFLiteFile::ExternalData>
+TFLiteFile::getExternalData(const tfl::Tensor *tensor) const {
+  auto found = externalBuffers.find(tensor->external_buffer());
+  if (found == externalBuffers.end())
+    return emitError(tensor)
+           << "no external buffer has the id " << tensor->external_buffer();
+  const tfl::ExternalBuffer *buffer = found->second;
+  const auto *groups = getModel().external_buffer_groups();
+  if (buffer->group() >= sizeOf(groups))
+    return emitError(tensor)
+           << "there is no group " << buffer->group()
+           << " of external buffers; the model has " << sizeOf(groups);
+  return ExternalData{buffer, getText(groups->Get(buffer->group())->name())};
+}
+
 Type TFLiteFile::getElementType(tfl::TensorType type) const {
   Builder builder(getContext());
   using tfl::TensorType;
   switch (type) {
+  case TensorType::FLOAT8_E4M3FN:
+    return Float8E4M3FNType::get(getContext());
+  case TensorType::FLOAT8_E5M2:
+    return Float8E5M2Type::get(getContext());
   case TensorType::FLOAT16:
     return builder.getF16Type();
   case TensorType::BFLOAT16:
@@ -98,6 +133,8 @@ Type TFLiteFile::getElementType(tfl::TensorType type) const {
     return ComplexType::get(builder.getF64Type());
   case TensorType::BOOL:
     return builder.getI1Type();
+  case TensorType::INT2:
+    return builder.getIntegerType(2);
   case TensorType::INT4:
     return builder.getI4Type();
   case TensorType::INT8:
@@ -108,6 +145,8 @@ Type TFLiteFile::getElementType(tfl::TensorType type) const {
     return builder.getI32Type();
   case TensorType::INT64:
     return builder.getI64Type();
+  case TensorType::UINT4:
+    return builder.getIntegerType(4, /*isSigned=*/false);
   case TensorType::UINT8:
     return builder.getIntegerType(8, /*isSigned=*/false);
   case TensorType::UINT16:
@@ -148,8 +187,16 @@ FailureOr<StringRef> TFLiteFile::getTensorData(const tfl::Tensor *tensor,
   if (tensor->buffer() == 0)
     return StringRef();
   FailureOr<StringRef> data = getBuffer(tensor, tensor->buffer());
-  if (failed(data) || data->empty())
+  if (failed(data))
+    return failure();
+  // Empty data means none, but it would hide the bytes at an offset from
+  // TFLite.
+  if (data->empty() &&
+      (getModel().buffers()->Get(tensor->buffer())->offset() <= 1 ||
+       getModel().buffers()->Get(tensor->buffer())->size() == 0))
     return data;
+  if (tensor->external_buffer())
+    return emitError(tensor) << "it has both data and an external buffer";
 
   if (failed(charge(tensor, sizeOf(tensor->shape()), sizeof(int32_t))))
     return failure();
@@ -183,12 +230,11 @@ FailureOr<StringRef> TFLiteFile::getTensorData(const tfl::Tensor *tensor,
       return emitSizeError() << "each " << spell(element) << " needs " << size;
     return data;
   }
-  APInt needed = tensor->type() == tfl::TensorType::INT4
-                     ? APInt(128, llvm::divideCeil(*count, 2))
-                     : APInt(128, *count) * size;
-  if (needed != data->size())
+  APInt needed =
+      APInt(128, llvm::divideCeil(*count, getElementsPerByte(element))) * size;
+  if (needed.ugt(data->size()))
     return emitSizeError() << spell(RankedTensorType::get(shape, element))
                            << " needs "
                            << llvm::toString(needed, 10, /*Signed=*/false);
-  return data;
+  return data->take_front(needed.getZExtValue());
 }

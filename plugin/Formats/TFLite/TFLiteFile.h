@@ -12,6 +12,8 @@
 
 #include "llvm/ADT/Sequence.h"
 
+#include <map>
+
 namespace mlir::endian {
 
 /// The items of a vector that may be absent.
@@ -37,7 +39,8 @@ public:
   TFLiteFile(llvm::MemoryBufferRef file, const ReadOptions &options,
              MLIRContext *context);
 
-  /// Nothing else may be called before this succeeds.
+  /// Nothing else may be called before this succeeds. It warns of whatever is
+  /// newer than the schema.
   LogicalResult verify();
 
   MLIRContext *getContext() const { return loc.getContext(); }
@@ -48,22 +51,31 @@ public:
   /// Each starts an error about an object in the file.
   InFlightDiagnostic emitError(const void *object) const;
   InFlightDiagnostic emitError(const tfl::Tensor *tensor) const;
+  InFlightDiagnostic emitWarning(const void *object) const;
 
   /// Accounts for reading `object`. Any number of tables can point to one
   /// vector, so a small file can stand for a vast one.
   LogicalResult charge(const void *object, uint64_t count, uint64_t size);
 
-  /// Bytes that follow the flatbuffer if `offset` is above 1, or else `inside`.
+  /// `inside` if it is there, or else the bytes at an `offset` above 1.
   FailureOr<StringRef> getData(const void *owner,
                                const flatbuffers::Vector<uint8_t> *inside,
                                uint64_t offset, uint64_t size) const;
   FailureOr<StringRef> getBuffer(const void *user, uint32_t index) const;
 
+  /// The part of another file that holds a tensor's data.
+  struct ExternalData {
+    const tfl::ExternalBuffer *buffer;
+    StringRef file;
+  };
+  /// For a `tensor` that has an `external_buffer`.
+  FailureOr<ExternalData> getExternalData(const tfl::Tensor *tensor) const;
+
   /// Resources, variants and types of later releases give opaque types.
   Type getElementType(tfl::TensorType type) const;
 
-  /// The data of `tensor`, checked against its type and shape. It is empty if
-  /// the tensor is not a constant.
+  /// The data of `tensor`, checked against its type and shape and without any
+  /// padding. It is empty if the tensor is not a constant in this file.
   FailureOr<StringRef> getTensorData(const tfl::Tensor *tensor,
                                      llvm::endianness order);
 
@@ -71,7 +83,13 @@ private:
   StringRef bytes;
   Location loc;
   ExpansionBudget budget;
+  std::map<uint32_t, const tfl::ExternalBuffer *> externalBuffers;
 };
+
+/// How many elements share a byte, the first in its lowest bits.
+inline unsigned getElementsPerByte(Type element) {
+  return element.isInteger(2) ? 4 : element.isInteger(4) ? 2 : 1;
+}
 
 /// Splits a string tensor's data, which is an int32 count, one more int32
 /// offsets than that, and the strings. Returns whether it is well formed.

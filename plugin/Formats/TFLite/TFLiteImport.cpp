@@ -9,6 +9,7 @@
 #include "Formats/TFLite/TFLiteAttrs.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -39,6 +40,7 @@ private:
   };
 
   LogicalResult declare(const tfl::Tensor *tensor);
+  LogicalResult importExternal(const tfl::Tensor *tensor, Tensor &declared);
   LogicalResult importOperator(const tfl::Operator *op);
   FailureOr<Tensor *> find(const void *user, int32_t index);
   Value getValue(Tensor &tensor);
@@ -53,6 +55,7 @@ private:
   OpBuilder builder;
   std::vector<Tensor> tensors;
   Value noValue;
+  llvm::StringSet<> externalFiles;
 };
 } // namespace
 
@@ -92,9 +95,10 @@ static DenseElementsAttr decode(const tfl::Tensor *tensor, ShapedType type,
     return getRawBytesAttr(data, builder);
 
   std::string unpacked;
-  if (tensor->type() == tfl::TensorType::INT4) {
-    for (char pair : data)
-      unpacked += {pair, static_cast<char>(pair >> 4)};
+  if (unsigned count = getElementsPerByte(type.getElementType()); count > 1) {
+    for (char byte : data)
+      for (unsigned shift = 0; shift != 8; shift += 8 / count)
+        unpacked += static_cast<char>(byte >> shift);
     data = unpacked;
     if (!tensor->sparsity())
       data = data.take_front(type.getNumElements());
@@ -111,6 +115,24 @@ Value SubgraphImporter::createTensorOp(StringRef name, const Tensor &tensor,
   state.addAttributes(more);
   state.addTypes(tensor.type);
   return builder.create(state)->getResult(0);
+}
+
+LogicalResult SubgraphImporter::importExternal(const tfl::Tensor *tensor,
+                                               Tensor &declared) {
+  FailureOr<TFLiteFile::ExternalData> data = file.getExternalData(tensor);
+  NamedAttrList fields;
+  if (failed(data) || failed(file.charge(tensor, data->file.size(), 1)) ||
+      failed(attrs.append(data->buffer, "ExternalBuffer", {"packing"},
+                          /*prefix=*/"", fields)))
+    return failure();
+  if (externalFiles.insert(data->file).second)
+    file.emitWarning(tensor)
+        << "the constants in the file '" << data->file << "' are not read";
+  fields.set("file", builder.getStringAttr(data->file));
+  fields.set("offset", builder.getI64IntegerAttr(data->buffer->offset()));
+  fields.set("length", builder.getI64IntegerAttr(data->buffer->length()));
+  declared.value = createTensorOp("tfl.external_const", declared, fields);
+  return success();
 }
 
 LogicalResult SubgraphImporter::declare(const tfl::Tensor *tensor) {
@@ -132,13 +154,15 @@ LogicalResult SubgraphImporter::declare(const tfl::Tensor *tensor) {
       !sizeOf(table->min()) && !sizeOf(table->max()) && !table->details())
     description.erase("quantization");
 
-  ShapedType type =
-      getType(tensor, file.getElementType(tensor->type()), !data->empty());
+  ShapedType type = getType(tensor, file.getElementType(tensor->type()),
+                            !data->empty() || tensor->external_buffer());
   Tensor &added = tensors.emplace_back(
       Tensor{type,
              NameLoc::get(builder.getStringAttr(getText(tensor->name())),
                           file.getLoc()),
              description.getDictionary(builder.getContext())});
+  if (tensor->external_buffer())
+    return importExternal(tensor, added);
   if (data->empty())
     return success();
   DenseElementsAttr values = decode(tensor, type, *data, builder);
@@ -221,8 +245,8 @@ LogicalResult SubgraphImporter::importOperator(const tfl::Operator *op) {
                           "tfl.", state.attributes)) ||
       failed(attrs.append(op, "Operator",
                           {"builtin_options", "builtin_options_2",
-                           "custom_options_format", "intermediates",
-                           "mutating_variable_inputs"},
+                           "custom_options_format", "debug_metadata_index",
+                           "intermediates", "mutating_variable_inputs"},
                           "tfl.", state.attributes)) ||
       failed(addOperands(op->inputs(), state)))
     return failure();
@@ -276,8 +300,8 @@ LogicalResult SubgraphImporter::import(NamedAttrList &subgraphAttrs) {
   if (failed(addOperands(subgraph.outputs(), terminator)))
     return failure();
   builder.create(terminator);
-  return attrs.append(&subgraph, "SubGraph", {"name"}, /*prefix=*/"",
-                      subgraphAttrs);
+  return attrs.append(&subgraph, "SubGraph", {"name", "debug_metadata_index"},
+                      /*prefix=*/"", subgraphAttrs);
 }
 
 static LogicalResult importModelAttrs(TFLiteFile &file, ModuleOp module) {
@@ -299,6 +323,13 @@ static LogicalResult importModelAttrs(TFLiteFile &file, ModuleOp module) {
       return failure();
     fields.set("data", builder.getStringAttr(*data));
     metadata.push_back(fields.getDictionary(module.getContext()));
+  }
+  for (int32_t index : items(model.metadata_buffer())) {
+    FailureOr<StringRef> data = file.getBuffer(&model, index);
+    if (failed(data) || failed(file.charge(&model, data->size(), 1)))
+      return failure();
+    metadata.push_back(builder.getDictionaryAttr(
+        builder.getNamedAttr("data", builder.getStringAttr(*data))));
   }
   if (!metadata.empty())
     attrs.set("tfl.metadata", builder.getArrayAttr(metadata));

@@ -56,12 +56,14 @@ static constexpr Row rows[] = {
     {tf::DT_INT16, ints, getSigned<16>},
     {tf::DT_INT8, ints, getSigned<8>},
     {tf::DT_INT4, ints, getSigned<4>},
+    {tf::DT_INT2, ints, getSigned<2>},
     {tf::DT_BOOL, Proto::kBoolValFieldNumber, getSigned<1>},
     {tf::DT_UINT64, Proto::kUint64ValFieldNumber, getUnsigned<64>},
     {tf::DT_UINT32, Proto::kUint32ValFieldNumber, getUnsigned<32>},
     {tf::DT_UINT16, ints, getUnsigned<16>},
     {tf::DT_UINT8, ints, getUnsigned<8>},
     {tf::DT_UINT4, ints, getUnsigned<4>},
+    {tf::DT_UINT2, ints, getUnsigned<2>},
     {tf::DT_COMPLEX64, Proto::kScomplexValFieldNumber, getComplex<Float32Type>},
     {tf::DT_COMPLEX128, Proto::kDcomplexValFieldNumber,
      getComplex<Float64Type>},
@@ -70,6 +72,7 @@ static constexpr Row rows[] = {
     {tf::DT_FLOAT8_E4M3FNUZ, float8s, get<Float8E4M3FNUZType>},
     {tf::DT_FLOAT8_E4M3B11FNUZ, float8s, get<Float8E4M3B11FNUZType>},
     {tf::DT_FLOAT8_E5M2FNUZ, float8s, get<Float8E5M2FNUZType>},
+    {tf::DT_FLOAT4_E2M1FN, float8s, nullptr},
     {tf::DT_STRING, Proto::kStringValFieldNumber, nullptr},
     {tf::DT_RESOURCE, Proto::kResourceHandleValFieldNumber, nullptr},
     {tf::DT_VARIANT, Proto::kVariantValFieldNumber, nullptr}};
@@ -120,12 +123,16 @@ int endian::getStorageDataType(int dtype) {
     return tf::DT_UINT16;
   case tf::DT_QINT32:
     return tf::DT_INT32;
+  case tf::DT_FLOAT4_E2M1FN:
+    return tf::DT_UINT4;
   default:
     return dtype;
   }
 }
 
 int endian::getValueField(int dtype) {
-  const Row *row = findRow(getStorageDataType(dtype));
+  const Row *row = findRow(dtype);
+  if (!row)
+    row = findRow(getStorageDataType(dtype));
   return row ? row->valueField : 0;
 }

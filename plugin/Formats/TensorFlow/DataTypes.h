@@ -20,7 +20,8 @@ Type importDataType(int dtype, MLIRContext *context);
 /// The inverse of `importDataType`.
 std::optional<tf::DataType> exportDataType(Type type);
 
-/// The dtype that holds the values of a quantized one. Others are their own.
+/// The dtype that holds the values of a quantized one, or the bits of a 4-bit
+/// float, which MLIR 19 lacks. Others are their own.
 int getStorageDataType(int dtype);
 
 /// The number of the field that holds typed values of `dtype`, or 0 if no

@@ -159,7 +159,7 @@ Value NodeImporter::getValue(StringRef input, const Twine &user, Location loc) {
           arguments.lookup(input.drop_front(edge.isControl).split(':').first))
     state.addOperands(argument);
   else
-    emitWarning(loc) << user << ": input '" << input << "' names no node";
+    file.warn(loc) << user << ": input '" << input << "' names no node";
   block.push_front(Operation::create(state));
   return value = block.front().getResult(0);
 }

@@ -1,20 +1,18 @@
-//===- ProtoConvert.cpp - Edits the tensors of a message in place ---------===//
+//===- ProtoConvert.cpp - Changes the byte order of a message -------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// The file is never serialized again: only the spelling of tensors is replaced.
-// So comments, layout, field order and unknown fields all stay as they are.
+// On a big-endian host, TensorFlow's Python swaps the `value` of some Const
+// nodes as it saves and loads: those in the functions of a MetaGraphDef, and
+// those outside the functions of a GraphDef. It swaps no other tensor.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Formats/Convert.h"
 #include "Formats/Protobuf/StringLiteral.h"
-#include "Formats/Sniff.h"
-#include "Formats/TensorFlow/DataTypes.h"
-#include "Formats/TensorFlow/ProtoFile.h"
-#include "Formats/TensorFlow/ProtoParser.h"
+#include "Formats/TensorFlow/ProtoEditor.h"
 #include "Formats/TensorFlow/ProtoWriter.h"
 #include "Formats/TensorFlow/Tensor.h"
 
@@ -22,161 +20,6 @@
 
 using namespace mlir;
 using namespace mlir::endian;
-using Proto = tf::TensorProto;
-
-namespace {
-/// A checked tensor that has `tensor_content`.
-struct RawTensor {
-  Proto proto;
-  ShapedType type;
-  /// The spelling of the tensor, and that of its content.
-  StringRef source;
-  SourceField content;
-};
-
-using RawTensorFn = function_ref<LogicalResult(RawTensor &, int depth)>;
-
-/// Finds the tensors in a message that is known to parse.
-struct TensorFinder {
-  LogicalResult find(StringRef source, const gpb::Descriptor *type, int depth);
-  LogicalResult visitTensor(StringRef source, int depth);
-
-  ProtoEncoding encoding;
-  MLIRContext *context;
-  DiagnoseFn diagnose;
-  RawTensorFn visit;
-};
-
-class Editor {
-public:
-  Editor(llvm::MemoryBufferRef buffer, MLIRContext *context)
-      : file(buffer, context), bytes(buffer.getBuffer()) {}
-
-  /// Parses the file, lets `edit` see each tensor, and writes the result.
-  LogicalResult run(const ReadOptions &options, raw_ostream &os,
-                    RawTensorFn edit);
-
-  void replace(StringRef range, std::string text) {
-    edits.emplace_back(range, std::move(text));
-  }
-
-  /// Replaces a text field, whose comments then follow `text`.
-  void replaceField(const SourceField &field, std::string text);
-
-  ProtoFile file;
-
-private:
-  StringRef bytes;
-  std::vector<std::pair<StringRef, std::string>> edits;
-};
-} // namespace
-
-LogicalResult TensorFinder::visitTensor(StringRef source, int depth) {
-  RawTensor tensor;
-  auto findField = [&](int number) {
-    SourceField last;
-    scanFields(encoding, source, Proto::descriptor(),
-               [&](const SourceField &field) {
-                 if (field.is(number))
-                   last = field;
-                 return true;
-               });
-    return last;
-  };
-  if (failed(parseProto(source, encoding, tensor.proto, diagnose)))
-    return failure();
-  FailureOr<ShapedType> type =
-      checkTensor(tensor.proto, context, [&](int number) {
-        const char *position = findField(number).whole.data();
-        return diagnose(position ? position : source.data(),
-                        DiagnosticSeverity::Error);
-      });
-  if (failed(type))
-    return failure();
-  if (tensor.proto.tensor_content().empty())
-    return success();
-  tensor.type = *type;
-  tensor.source = source;
-  tensor.content = findField(Proto::kTensorContentFieldNumber);
-  return visit(tensor, depth);
-}
-
-LogicalResult TensorFinder::find(StringRef source, const gpb::Descriptor *type,
-                                 int depth) {
-  if (depth > maxNesting)
-    return diagnose(source.data(), DiagnosticSeverity::Error)
-           << "messages are nested more than " << maxNesting << " deep";
-  if (type == Proto::descriptor() && failed(visitTensor(source, depth)))
-    return failure();
-  LogicalResult result = success();
-  const gpb::FieldDescriptor *seenTensor = nullptr;
-  scanFields(encoding, source, type, [&](const SourceField &field) {
-    const gpb::Descriptor *nested = field.getMessageType();
-    if (!nested)
-      return true;
-    // A parser merges the two, but here each would be converted by itself.
-    if (nested == Proto::descriptor() && !field.descriptor->is_repeated() &&
-        std::exchange(seenTensor, field.descriptor) == field.descriptor)
-      result = diagnose(field.whole.data(), DiagnosticSeverity::Error)
-               << "one tensor is written in several parts";
-    else
-      result = find(field.value, nested, depth + 1);
-    return succeeded(result);
-  });
-  return result;
-}
-
-LogicalResult Editor::run(const ReadOptions &options, raw_ostream &os,
-                          RawTensorFn edit) {
-  // The types of strings and variants belong to no dialect.
-  file.getContext()->allowUnregisteredDialects();
-  if (failed(file.parse(options.kind)))
-    return failure();
-  auto diagnose = [&](const char *position, DiagnosticSeverity severity) {
-    return file.diagnose(position, severity);
-  };
-  TensorFinder finder{file.getEncoding(), file.getContext(), diagnose, edit};
-  if (failed(finder.find(file.getBody(), file.getRoot().GetDescriptor(), 0)))
-    return failure();
-
-  llvm::sort(edits, [](const auto &a, const auto &b) {
-    return a.first.data() < b.first.data();
-  });
-  const char *written = bytes.begin();
-  for (const auto &[range, text] : edits) {
-    os << StringRef(written, range.begin() - written) << text;
-    written = range.end();
-  }
-  os << StringRef(written, bytes.end() - written);
-  return success();
-}
-
-void Editor::replaceField(const SourceField &field, std::string text) {
-  SmallVector<StringRef> comments;
-  scanTextTokens(field.whole, [&](StringRef token) {
-    if (token.starts_with("#"))
-      comments.push_back(token);
-  });
-  if (!comments.empty()) {
-    StringRef before = bytes.take_front(field.whole.data() - bytes.data());
-    StringRef line = before.substr(before.rfind('\n') + 1);
-    std::string lineBreak = field.whole.contains("\r\n") ? "\r\n" : "\n";
-    lineBreak += line.take_front(line.find_first_not_of(" \t"));
-    for (StringRef comment : comments)
-      (text += lineBreak) += comment;
-    text += lineBreak;
-  }
-  replace(field.whole, std::move(text));
-}
-
-//===----------------------------------------------------------------------===//
-// Byte order
-//===----------------------------------------------------------------------===//
-
-static bool hasRawNumbers(const RawTensor &tensor) {
-  Type element = tensor.type.getElementType();
-  return !isa<OpaqueType>(element) && getComponentBytes(element) > 1;
-}
 
 /// The `metadata` of a variant is whatever its C++ type wrote.
 static void warnAboutMetadata(const tf::VariantTensorDataProto &variant,
@@ -197,7 +40,7 @@ static LogicalResult swapContent(const RawTensor &tensor,
                                  const char *position, ProtoFile &file) {
   if (tensor.type.getNumElements() == 0)
     return success();
-  if (hasRawNumbers(tensor))
+  if (tensor.hasWideNumbers())
     swapComponents(content, getComponentBytes(tensor.type.getElementType()));
   if (tensor.proto.dtype() != tf::DT_VARIANT)
     return success();
@@ -227,95 +70,121 @@ static LogicalResult swapContent(const RawTensor &tensor,
   return success();
 }
 
-static LogicalResult swapTensor(RawTensor &tensor, int depth, Editor &editor) {
-  std::string content = tensor.proto.tensor_content();
-  if (failed(swapContent(tensor, {content.data(), content.size()}, depth,
-                         tensor.content.whole.data(), editor.file)))
-    return failure();
+/// Gives `tensor` the new `content`. Where that is the old one with each group
+/// of `widths` bytes reversed in turn, text keeps the spelling of each byte.
+static void replaceContent(const RawTensor &tensor, std::string content,
+                           ArrayRef<size_t> widths, ProtoEditor &editor) {
   if (content == tensor.proto.tensor_content())
-    return success();
-  if (editor.file.getEncoding() == ProtoEncoding::Binary) {
-    editor.replace(tensor.content.value, std::move(content));
-    return success();
-  }
-  if (hasRawNumbers(tensor)) {
-    if (std::optional<std::string> literal =
-            swapInLiteral(tensor.content.value,
-                          getComponentBytes(tensor.type.getElementType()))) {
-      editor.replace(tensor.content.value, std::move(*literal));
-      return success();
-    }
-  }
-  Proto holder;
+    return;
+  if (editor.file.getEncoding() == ProtoEncoding::Binary)
+    return editor.replace(tensor.content.value, std::move(content));
+  std::optional<std::string> literal;
+  for (size_t width : widths)
+    if (!(literal = swapInLiteral(
+              literal ? StringRef(*literal) : tensor.content.value, width)))
+      break;
+  if (literal)
+    return editor.replace(tensor.content.value, std::move(*literal));
+  tf::TensorProto holder;
   holder.set_tensor_content(std::move(content));
   bool isExact = true;
   editor.replaceField(tensor.content,
                       printProto(holder, TextStyle::OneLine, isExact));
+}
+
+/// Whether `tensor` is a constant of the graph or of a function, if it is one
+/// that TensorFlow's swap can reach.
+static std::optional<SwappedTensors> getPlace(const RawTensor &tensor,
+                                              const ProtoFile &file) {
+  // The fields are a node, an attribute, its value and the tensor.
+  ArrayRef<SourceField> path = tensor.path.take_back(4);
+  if (!tensor.hasWideNumbers() || path.size() < 4 ||
+      path[0].getMessageType() != tf::NodeDef::descriptor() ||
+      file.parseField<tf::AttrEntry>(path[1].value,
+                                     tf::AttrEntry::kKeyFieldNumber)
+              .key() != "value" ||
+      file.parseField<tf::NodeDef>(path[0].value, tf::NodeDef::kOpFieldNumber)
+              .op() != "Const")
+    return std::nullopt;
+  return path[0].descriptor->containing_type() == tf::GraphDef::descriptor()
+             ? SwappedTensors::Graph
+             : SwappedTensors::Functions;
+}
+
+namespace {
+struct ProtoSwapper {
+  LogicalResult swap(const RawTensor &tensor, int depth);
+  void chooseTensors(const RawTensor &first);
+  void exchangeParts(const RawTensor &tensor);
+
+  ProtoEditor editor;
+  SwappedTensors chosen;
+  bool hasExchanged = false;
+};
+} // namespace
+
+/// The choice matters from the `first` constant on.
+void ProtoSwapper::chooseTensors(const RawTensor &first) {
+  bool isGraphDef = getAs<tf::GraphDef>(editor.file.getRoot());
+  chosen = isGraphDef ? SwappedTensors::All : SwappedTensors::Graph;
+  if (isGraphDef)
+    editor.file.diagnose(first.content.whole.data(), DiagnosticSeverity::Remark)
+        << "a GraphDef does not say which of its constants are big-endian, so "
+           "all are converted, as for SerializeToString; state --tensors=all, "
+           "or --tensors=functions for a file of tf.io.write_graph";
+}
+
+/// TensorFlow reverses a complex number as a whole, which changes its parts'
+/// order as well as that of their bytes.
+void ProtoSwapper::exchangeParts(const RawTensor &tensor) {
+  if (!std::exchange(hasExchanged, true))
+    editor.file.diagnose(tensor.content.whole.data(),
+                         DiagnosticSeverity::Remark)
+        << "TensorFlow's own swap exchanges the real and imaginary parts of "
+           "constants like this one, so they are exchanged here too";
+  size_t part = getComponentBytes(tensor.type.getElementType());
+  size_t widths[] = {2 * part, part};
+  std::string content = tensor.proto.tensor_content();
+  for (size_t width : widths)
+    for (char *at = content.data(); at != &content[content.size()]; at += width)
+      std::reverse(at, at + width);
+  replaceContent(tensor, std::move(content), widths, editor);
+}
+
+LogicalResult ProtoSwapper::swap(const RawTensor &tensor, int depth) {
+  std::optional<SwappedTensors> place;
+  if (chosen != SwappedTensors::All)
+    place = getPlace(tensor, editor.file);
+  if (place && chosen == SwappedTensors::Usual)
+    chooseTensors(tensor);
+  Type element = tensor.type.getElementType();
+  if (place && chosen != SwappedTensors::All && chosen != place) {
+    if (isa<ComplexType>(element))
+      exchangeParts(tensor);
+    return success();
+  }
+
+  std::string content = tensor.proto.tensor_content();
+  if (failed(swapContent(tensor, {content.data(), content.size()}, depth,
+                         tensor.content.whole.data(), editor.file)))
+    return failure();
+  SmallVector<size_t, 1> widths;
+  if (tensor.hasWideNumbers())
+    widths.push_back(getComponentBytes(element));
+  replaceContent(tensor, std::move(content), widths, editor);
   return success();
 }
 
 LogicalResult endian::swapProto(llvm::MemoryBufferRef file,
-                                const ReadOptions &options, raw_ostream &os,
+                                const ReadOptions &options,
+                                SwappedTensors tensors, raw_ostream &os,
                                 MLIRContext *context) {
-  Editor editor(file, context);
-  return editor.run(options, os, [&](RawTensor &tensor, int depth) {
-    return swapTensor(tensor, depth, editor);
-  });
-}
-
-//===----------------------------------------------------------------------===//
-// Typed values
-//===----------------------------------------------------------------------===//
-
-static void rewriteTensor(const RawTensor &tensor, Editor &editor) {
-  auto keep = [&](StringRef reason) {
-    editor.file.diagnose(tensor.content.whole.data(),
-                         DiagnosticSeverity::Remark)
-        << "this tensor_content stays as it is, because " << reason;
+  ProtoSwapper swapper{{file, context}, tensors};
+  auto swap = [&](RawTensor &tensor, int depth) {
+    return swapper.swap(tensor, depth);
   };
-  int dtype = tensor.proto.dtype();
-  if (isOpaqueDataType(dtype))
-    return keep("it holds messages and not values");
-
-  Proto typed;
-  typed.set_dtype(tensor.proto.dtype());
-  StringRef content = tensor.proto.tensor_content();
-  if (tensor.type.getNumElements() == 0) {
-    // TensorFlow ignores the content, so no values stand for it.
-  } else if (dtype == tf::DT_STRING) {
-    SmallVector<StringRef> items;
-    splitContent(content, tensor.type.getNumElements(), items);
-    for (StringRef item : items)
-      typed.add_string_val(item.data(), item.size());
-  } else {
-    appendTypedValues(content, tensor.type.getElementType(), typed);
-  }
-  typed.clear_dtype();
-  bool isExact = true;
-  std::string text = printProto(typed, TextStyle::OneLine, isExact);
-  if (!isExact)
-    return keep("text cannot carry the payload of a NaN");
-
-  editor.replaceField(tensor.content, std::move(text));
-  // The content overruled these, and they would now join the new values.
-  scanTextFields(tensor.source, Proto::descriptor(),
-                 [&](const SourceField &field) {
-                   if (field.is(getValueField(dtype)))
-                     editor.replaceField(field, "");
-                   return true;
-                 });
-}
-
-LogicalResult endian::rewriteTensorContent(llvm::MemoryBufferRef file,
-                                           const ReadOptions &options,
-                                           raw_ostream &os,
-                                           MLIRContext *context) {
-  Editor editor(file, context);
-  if (sniffForeign(file) != FileSyntax::ProtoText)
-    return editor.file.diagnose(nullptr)
-           << "this file is binary, but only text can be rewritten";
-  return editor.run(options, os, [&](RawTensor &tensor, int) {
-    rewriteTensor(tensor, editor);
-    return success();
-  });
+  if (failed(swapper.editor.visitTensors(options, swap)))
+    return failure();
+  swapper.editor.write(os);
+  return success();
 }

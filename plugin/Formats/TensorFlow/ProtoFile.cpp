@@ -6,6 +6,8 @@
 
 #include "Formats/TensorFlow/ProtoFile.h"
 
+#include "Formats/Foreign.h"
+#include "Formats/Protobuf/Lexer.h"
 #include "Formats/Sniff.h"
 #include "Formats/TensorFlow/Graph.pb.h"
 #include "Formats/TensorFlow/ProtoKind.h"
@@ -22,10 +24,10 @@ static gpb::ArenaOptions getArenaOptions() {
 
 ProtoFile::ProtoFile(llvm::MemoryBufferRef file, MLIRContext *context,
                      size_t chunkOffset)
-    : origin(file.getBufferStart() - chunkOffset),
+    : buffer(file), origin(file.getBufferStart() - chunkOffset),
       name(StringAttr::get(context, file.getBufferIdentifier())),
       body(file.getBuffer()),
-      encoding(sniffForeign(file) == FileSyntax::ProtoText
+      encoding(sniffNonMLIR(file) == FileSyntax::ProtoText
                    ? ProtoEncoding::Text
                    : ProtoEncoding::Binary),
       arena(getArenaOptions()), counted(origin), lineStart(origin) {
@@ -34,11 +36,16 @@ ProtoFile::ProtoFile(llvm::MemoryBufferRef file, MLIRContext *context,
 }
 
 LogicalResult ProtoFile::parse(FileKind kind) {
+  auto report = [&](const char *position, DiagnosticSeverity severity) {
+    return diagnose(position, severity);
+  };
   root = getPrototype(kind, encoding, body).New(&arena);
-  return parseProto(body, encoding, *root,
-                    [&](const char *position, DiagnosticSeverity severity) {
-                      return diagnose(position, severity);
-                    });
+  return failure(
+      failed(refuseForeignFile(buffer, getContext())) ||
+      failed(checkOutline(*root->GetDescriptor(), encoding, body, report)) ||
+      failed(parseProto(body, encoding, *root, report)) ||
+      (kind == FileKind::Auto && encoding == ProtoEncoding::Binary &&
+       failed(checkGuess(*root, report))));
 }
 
 SmallVector<SourceField, 0> ProtoFile::findFields(StringRef message,
@@ -69,18 +76,21 @@ Location ProtoFile::getLoc(const char *position) {
   return FileLineColLoc::get(name, line, position - lineStart + 1);
 }
 
+void ProtoFile::parseField(StringRef message, int number,
+                           gpb::Message &result) const {
+  auto fields = findFields(message, result.GetDescriptor(), number);
+  if (!fields.empty())
+    (void)parseProto(
+        fields.back().whole, encoding, result,
+        [](const char *, DiagnosticSeverity) { return InFlightDiagnostic(); });
+}
+
 /// Gives the name of a NodeDef or an OpDef, even one that did not parse.
 static std::string describe(const ProtoFile &file, StringRef noun,
                             StringRef message) {
   static_assert(+tf::NodeDef::kNameFieldNumber == +tf::OpDef::kNameFieldNumber);
-  auto fields = file.findFields(message, tf::NodeDef::descriptor(),
-                                tf::NodeDef::kNameFieldNumber);
-  if (fields.empty())
-    return "";
-  tf::NodeDef node;
-  (void)parseProto(
-      fields.back().whole, file.getEncoding(), node,
-      [](const char *, DiagnosticSeverity) { return InFlightDiagnostic(); });
+  auto node =
+      file.parseField<tf::NodeDef>(message, tf::NodeDef::kNameFieldNumber);
   return node.name().empty() ? "" : (noun + " '" + node.name() + "': ").str();
 }
 
@@ -111,10 +121,29 @@ std::string ProtoFile::describeOwners(const char *position) const {
   return owners;
 }
 
+InFlightDiagnostic ProtoFile::warn(Location loc, DiagnosticSeverity severity) {
+  constexpr size_t maxQuotedBytes = 300;
+  DiagnosticEngine &engine = getContext()->getDiagEngine();
+  auto place = dyn_cast<FileLineColLoc>(loc);
+  if (!place || place.getLine() == 0)
+    return engine.emit(loc, severity);
+  if (isLongLine.empty()) {
+    isLongLine.push_back(false);
+    StringRef lines(origin, body.end() - origin);
+    for (StringRef text : llvm::split(lines, '\n'))
+      isLongLine.push_back(text.size() > maxQuotedBytes);
+  }
+  if (!isLongLine[place.getLine()])
+    return engine.emit(loc, severity);
+  return engine.emit(FileLineColLoc::get(name, place.getLine(), 0), severity)
+         << "at column " << place.getColumn() << ": ";
+}
+
 InFlightDiagnostic ProtoFile::diagnose(const char *position,
                                        DiagnosticSeverity severity) {
-  InFlightDiagnostic diagnostic =
-      getContext()->getDiagEngine().emit(getLoc(position), severity);
+  InFlightDiagnostic diagnostic = severity == DiagnosticSeverity::Error
+                                      ? emitError(getLoc(position))
+                                      : warn(getLoc(position), severity);
   if (!position)
     return diagnostic;
   if (encoding == ProtoEncoding::Binary)
@@ -163,7 +192,7 @@ const char *ProtoFile::findPosition(const gpb::Message &message,
     return nullptr;
   StringRef current = body;
   const char *position = encoding == ProtoEncoding::Text
-                             ? skipProtoSpace(body).data()
+                             ? TextLexer(body).getRest().data()
                              : body.data();
   for (auto [field, index] : llvm::reverse(path)) {
     auto found = findFields(current, field->containing_type(), field->number());

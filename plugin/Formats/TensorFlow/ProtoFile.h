@@ -9,6 +9,8 @@
 
 #include "Formats/Protobuf/Outline.h"
 
+#include "llvm/ADT/BitVector.h"
+
 #include <google/protobuf/message.h>
 
 namespace mlir::endian {
@@ -31,6 +33,15 @@ public:
   SmallVector<SourceField, 0>
   findFields(StringRef message, const gpb::Descriptor *type, int number) const;
 
+  /// A `T` that has only field `number` of the one that `message` spells. The
+  /// rest of that one need not parse.
+  template <typename T>
+  T parseField(StringRef message, int number) const {
+    T result;
+    parseField(message, number, result);
+    return result;
+  }
+
   /// The line and column of `position` in text. Binary has 0 for both, as does
   /// a null position. It is fastest for ascending positions.
   Location getLoc(const char *position);
@@ -41,13 +52,21 @@ public:
   diagnose(const char *position,
            DiagnosticSeverity severity = DiagnosticSeverity::Error);
 
+  /// Starts a warning or a remark at `loc`, which `getLoc` gave. There may be
+  /// one for each node, so a long line is not quoted: the column is then 0 in
+  /// the location, and is stated in the text.
+  InFlightDiagnostic
+  warn(Location loc, DiagnosticSeverity severity = DiagnosticSeverity::Warning);
+
   /// Where `message`, a part of the root, has field `number`, or failing that
   /// where it starts. This searches the whole file.
   const char *findPosition(const gpb::Message &message, int number) const;
 
 private:
   std::string describeOwners(const char *position) const;
+  void parseField(StringRef message, int number, gpb::Message &result) const;
 
+  llvm::MemoryBufferRef buffer;
   /// Where line 1 starts.
   const char *origin;
   StringAttr name;
@@ -59,6 +78,8 @@ private:
   /// Where `getLoc` has counted lines up to.
   const char *counted, *lineStart;
   unsigned line = 1;
+  /// By line number. The first warning fills it.
+  llvm::BitVector isLongLine;
 };
 
 /// Returns `message` if it is a `T`, or null.

@@ -19,7 +19,7 @@ namespace {
 class ProtoImporter {
 public:
   ProtoImporter(ProtoFile &file, const ReadOptions &options)
-      : file(file), budget(options), attrs(file, budget),
+      : file(file), budget(options.expansionLimitMiB), attrs(file, budget),
         builder(file.getContext()) {}
 
   LogicalResult importRoot(ModuleOp module);
@@ -34,6 +34,7 @@ private:
                               StringRef source, ModuleOp module);
   LogicalResult importFunction(const tf::FunctionDef &function,
                                StringRef source, Location loc, ModuleOp module);
+  bool isSameFunction(const tf::FunctionDef &a, const tf::FunctionDef &b);
   void importTensor(const tf::TensorProto &tensor, ModuleOp module);
 
   /// The spelling of a message that is a singular field of another.
@@ -125,6 +126,20 @@ LogicalResult ProtoImporter::importFunction(const tf::FunctionDef &function,
   return success();
 }
 
+/// As in TensorFlow, the order of map entries and of nodes does not count.
+bool ProtoImporter::isSameFunction(const tf::FunctionDef &a,
+                                   const tf::FunctionDef &b) {
+  auto getNodes = [&](const tf::FunctionDef &function) {
+    std::map<StringRef, Attribute> nodes;
+    for (const tf::NodeDef &node : function.node_def())
+      nodes[node.name()] = attrs.importFields(node);
+    return nodes;
+  };
+  return attrs.importFields(a, a.kNodeDefFieldNumber) ==
+             attrs.importFields(b, b.kNodeDefFieldNumber) &&
+         a.node_def_size() == b.node_def_size() && getNodes(a) == getNodes(b);
+}
+
 LogicalResult
 ProtoImporter::importLibrary(const tf::FunctionDefLibrary &library,
                              StringRef source, ModuleOp module) {
@@ -141,8 +156,10 @@ ProtoImporter::importLibrary(const tf::FunctionDefLibrary &library,
         byName.try_emplace(function.signature().name(), &function);
     if (!isNew) {
       // TensorFlow accepts a function twice if it is the same.
-      if (earlier->second->SerializeAsString() == function.SerializeAsString())
+      if (isSameFunction(*earlier->second, function))
         continue;
+      if (attrs.hasFailed())
+        return failure();
       return file.diagnose(file.findPosition(function, 0))
              << "an earlier, different function has the same name";
     }

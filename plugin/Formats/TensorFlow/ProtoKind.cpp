@@ -6,10 +6,12 @@
 
 #include "Formats/TensorFlow/ProtoKind.h"
 
-#include "Formats/Sniff.h"
+#include "Formats/Protobuf/Lexer.h"
+#include "Formats/TensorFlow/DataTypes.h"
+#include "Formats/TensorFlow/ProtoFile.h"
 #include "Formats/TensorFlow/SavedModel.pb.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -71,7 +73,7 @@ const gpb::Message &endian::getPrototype(FileKind kind, ProtoEncoding encoding,
       {FileKind::MetaGraphDef, &tf::MetaGraphDef::default_instance()},
       {FileKind::SavedModel, &tf::SavedModel::default_instance()}};
   if (encoding == ProtoEncoding::Text)
-    body = skipProtoSpace(body);
+    body = TextLexer(body).getRest();
   const gpb::Message *best = nullptr;
   int bestScore = 0;
   for (auto [candidateKind, message] : candidates) {
@@ -85,4 +87,58 @@ const gpb::Message &endian::getPrototype(FileKind kind, ProtoEncoding encoding,
       std::tie(best, bestScore) = std::pair(message, score);
   }
   return *best;
+}
+
+LogicalResult endian::checkOutline(const gpb::Descriptor &type,
+                                   ProtoEncoding encoding, StringRef body,
+                                   DiagnoseFn diagnose) {
+  // The parser has more to say about these.
+  if (&type == tf::TensorProto::descriptor() ||
+      llvm::hasUTF16ByteOrderMark(ArrayRef(body.data(), body.size())))
+    return success();
+  const char *stranger = nullptr;
+  if (TextLexer lexer(body);
+      encoding == ProtoEncoding::Text && !lexer.atEnd()) {
+    StringRef name = lexer.takeToken();
+    const gpb::FieldDescriptor *first = type.FindFieldByName(name.str());
+    if (first && first->message_type())
+      return success();
+    stranger = first ? nullptr : name.data();
+  }
+  bool hasPart = false;
+  scanFields(encoding, body, &type, [&](const SourceField &field) {
+    if (!field.descriptor && !stranger)
+      stranger = field.label.data();
+    hasPart = field.getMessageType();
+    return !hasPart;
+  });
+  if (hasPart || !stranger)
+    return success();
+  return reportMisfit(type, stranger, diagnose)
+         << "this field is unknown, and no known one holds a message";
+}
+
+LogicalResult endian::checkGuess(const gpb::Message &message,
+                                 DiagnoseFn diagnose) {
+  const gpb::Descriptor &type = *message.GetDescriptor();
+  if (const auto *graph = getAs<tf::GraphDef>(message);
+      graph && graph->node_size() &&
+      llvm::all_of(graph->node(), [](const tf::NodeDef &node) {
+        return node.op().empty() && node.attr().empty();
+      }))
+    return reportMisfit(type, nullptr, diagnose) << "no node has an op";
+
+  const auto *tensor = getAs<tf::TensorProto>(message);
+  if (!tensor || !tensor->tensor_content().empty())
+    return success();
+  std::vector<const gpb::FieldDescriptor *> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  if (fields.empty() ||
+      fields.back()->number() < tensor->kTensorContentFieldNumber ||
+      llvm::is_contained(
+          fields, type.FindFieldByNumber(getValueField(tensor->dtype()))))
+    return success();
+  return reportMisfit(type, nullptr, diagnose)
+         << "its only values, in " << StringRef(fields.back()->name())
+         << ", are not of its dtype";
 }

@@ -4,18 +4,20 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A good file is read by libprotobuf alone. Only when that fails is the outline
-// searched for the cause.
+// A good text is read without its outline, which is searched only for the cause
+// of a failure. A binary file's is always checked, because libprotobuf accepts
+// nearly any message as any other.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Formats/TensorFlow/ProtoParser.h"
 
 #include "Formats/Protobuf/FirstError.h"
+#include "Formats/Protobuf/Lexer.h"
 #include "Formats/Protobuf/PlainText.h"
 #include "Formats/TensorFlow/Graph.pb.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -146,9 +148,10 @@ static LogicalResult parseText(StringRef text, gpb::Message &message,
   // libprotobuf would take the rest of such a file for a part of the comment.
   const char *endless = nullptr;
   if (!text.contains('\n') && text.contains('\r'))
-    scanTextTokens(text, [&](StringRef token) {
-      if (token.starts_with("#") && token.contains('\r'))
-        endless = token.data();
+    forEachGap(text, [&](StringRef gap) {
+      StringRef comment = gap.substr(gap.find('#')).rtrim('\r');
+      if (comment.contains('\r'))
+        endless = comment.data();
     });
   if (endless)
     return diagnose(endless, error) << "a lone CR does not end this comment; "
@@ -181,25 +184,74 @@ static LogicalResult parseText(StringRef text, gpb::Message &message,
   return diagnose(text.data() + offset, error) << getMessage(firstError);
 }
 
-/// Reports the innermost place at which `body` is malformed, if it finds one.
-static LogicalResult checkBinary(StringRef body, const gpb::Descriptor *type,
-                                 int depth, DiagnoseFn diagnose) {
+InFlightDiagnostic endian::reportMisfit(const gpb::Descriptor &type,
+                                        const char *position,
+                                        DiagnoseFn diagnose) {
+  return diagnose(position, error)
+         << "this is not a TensorFlow " << StringRef(type.name()) << ": ";
+}
+
+namespace {
+/// Reports the innermost place at which a binary message is malformed or does
+/// not fit the schema.
+struct BinaryChecker {
+  LogicalResult check(StringRef body, const gpb::Descriptor *type,
+                      bool inTensor, int depth);
+  LogicalResult checkField(const SourceField &field,
+                           const gpb::Descriptor *type, bool inTensor,
+                           int depth);
+
+  const gpb::Descriptor &root;
+  DiagnoseFn diagnose;
+  DenseSet<std::pair<const gpb::Descriptor *, uint64_t>> reported = {};
+};
+} // namespace
+
+LogicalResult BinaryChecker::check(StringRef body, const gpb::Descriptor *type,
+                                   bool inTensor, int depth) {
   if (depth > maxNesting)
     return diagnose(body.data(), error)
            << "messages are nested more than " << maxNesting << " deep";
+  inTensor |= type == tf::TensorProto::descriptor();
   LogicalResult result = success();
   StringRef rest = scanBinaryFields(body, type, [&](const SourceField &field) {
-    if (field.isCutShort)
-      result = diagnose(field.whole.data(), error)
-               << "this field of " << type->name() << " is cut short after "
-               << field.value.size() << " bytes";
-    else if (const gpb::Descriptor *nested = field.getMessageType())
-      result = checkBinary(field.value, nested, depth + 1, diagnose);
-    return succeeded(result);
+    return succeeded(result = checkField(field, type, inTensor, depth));
   });
   if (failed(result) || rest.empty())
     return result;
-  return diagnose(rest.data(), error) << "expected a field of " << type->name();
+  return diagnose(rest.data(), error)
+         << "expected a field of " << StringRef(type->name());
+}
+
+LogicalResult BinaryChecker::checkField(const SourceField &field,
+                                        const gpb::Descriptor *type,
+                                        bool inTensor, int depth) {
+  const char *position = field.whole.data();
+  StringRef typeName = type->name();
+  if (field.isCutShort)
+    return diagnose(position, error)
+           << "this field of " << typeName << " is cut short after "
+           << field.value.size() << " bytes";
+  if (const gpb::Descriptor *nested = field.getMessageType())
+    return check(field.value, nested, inTensor, depth + 1);
+  if (field.isWellTyped)
+    return success();
+  if (field.descriptor)
+    return reportMisfit(root, position, diagnose)
+           << "field '" << StringRef(field.descriptor->name()) << "' of "
+           << typeName << " has the wrong wire type";
+  uint64_t number = field.getTag() >> 3;
+  if (inTensor)
+    return reportMisfit(root, position, diagnose)
+           << "unknown field " << number << " in " << typeName
+           << "; skipping it could change the tensor's values";
+  // Damage can make each byte of a file a new field.
+  constexpr size_t maxWarnings = 100;
+  if (reported.size() < maxWarnings && reported.insert({type, number}).second)
+    diagnose(position, DiagnosticSeverity::Warning)
+        << "unknown field " << number << " in " << typeName
+        << " is not interpreted";
+  return success();
 }
 
 LogicalResult endian::parseProto(StringRef body, ProtoEncoding encoding,
@@ -210,10 +262,13 @@ LogicalResult endian::parseProto(StringRef body, ProtoEncoding encoding,
            << " bytes, but a protocol buffer must be under 2 GiB";
   if (encoding == ProtoEncoding::Text)
     return parseText(body, message, diagnose);
+  const gpb::Descriptor *type = message.GetDescriptor();
+  if (failed(BinaryChecker{*type, diagnose}.check(body, type,
+                                                  /*inTensor=*/false,
+                                                  /*depth=*/0)))
+    return failure();
   if (message.ParseFromArray(body.data(), body.size()))
     return success();
-  const gpb::Descriptor *type = message.GetDescriptor();
-  if (failed(checkBinary(body, type, /*depth=*/0, diagnose)))
-    return failure();
-  return diagnose(body.data(), error) << "malformed binary " << type->name();
+  return diagnose(body.data(), error)
+         << "malformed binary " << StringRef(type->name());
 }

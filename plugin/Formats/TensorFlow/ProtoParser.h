@@ -17,10 +17,15 @@ namespace mlir::endian {
 using DiagnoseFn =
     function_ref<InFlightDiagnostic(const char *position, DiagnosticSeverity)>;
 
-/// Parses `body` into the empty `message`. An unknown text field gets a warning
-/// and is skipped, unless it could change a tensor's values.
+/// Parses `body` into the empty `message`. An unknown field gets a warning,
+/// unless it could change a tensor's values. That is an error, as is a field of
+/// the wrong type.
 LogicalResult parseProto(StringRef body, ProtoEncoding encoding,
                          gpb::Message &message, DiagnoseFn diagnose);
+
+/// Starts the error that a file is some other message than a `type`.
+InFlightDiagnostic reportMisfit(const gpb::Descriptor &type,
+                                const char *position, DiagnoseFn diagnose);
 
 } // namespace mlir::endian
 

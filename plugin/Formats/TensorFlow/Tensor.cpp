@@ -88,6 +88,11 @@ FailureOr<ShapedType> endian::checkTensor(const Proto &tensor,
                                            : std::to_string(dtype))
            << "; expected one such as DT_FLOAT";
 
+  if (dtype == tf::DT_FLOAT4_E2M1FN && tensor.int_val_size())
+    return emitError(Proto::kIntValFieldNumber)
+           << "expected the bits of DT_FLOAT4_E2M1FN in tensor_content or "
+              "float8_val";
+
   auto emitShapeError = [&] {
     return emitError(Proto::kTensorShapeFieldNumber);
   };

@@ -10,6 +10,10 @@ def field(number, content):
     return bytes([number << 3 | 2]) + length + bytes([size]) + content
 
 
+def value(tensor):
+    return field(5, field(1, b"value") + field(2, field(8, tensor)))
+
+
 def nested(depth):
     message = b""
     for _ in range(depth):
@@ -50,7 +54,30 @@ LARGE = (
     + b'node { name: "s" op: "A" attr { key: "s" value { s: "%s" } } }\n' % LONG
     + b"node { name: 'last' op: 'A' } library { function { signature {name: 'f'} } }\n"
 )
+CONST = field(1, b"c") + field(2, b"Const")
+FOREIGN = [
+    # An ONNX scalar, whose first field is its type.
+    b"\x10\x01" + field(9, b"\0\0\xc0\x3f"),
+    b'dims: 2 data_type: 1 raw_data: "\\0\\0\\0\\0\\0\\0\\0\\0"\n',
+    b"\0\0\6\x08\x01" + bytes(40) + bytes.fromhex("57fb808b247547db"),
+    b'model_checkpoint_path: "ckpt-1"\n',
+    b"PK\3\4\x14\0",
+    # A node whose op is a number.
+    field(1, field(1, b"a") + b"\x10\x05"),
+    # A tf.train.Example.
+    field(1, field(1, field(1, b"key") + field(2, field(3, field(1, b"\7"))))),
+    # A number and a name, which would be a scalar zero.
+    b"\x08\x03" + field(8, b"name"),
+    field(1, CONST + value(b"\x08\x03\x98\x01\x07")),
+    b"version: 3 model_config_list { config {} }\n",
+]
 FILES = {
+    "foreign": b"// -----".join(FOREIGN),
+    "variables.data-00000-of-00001": b"\x08\x01\x12\x00",
+    "newer.pb": field(1, CONST + field(5, field(1, b"k") + field(2, field(15, b"")))),
+    "one-line.pbtxt": b"".join(
+        b'node { name: "n%d" op: "A" input: "x%d" } ' % (i, i) for i in range(1000)
+    ),
     "large.pbtxt": LARGE,
     "unicode.pbtxt": LARGE + rb"node { name: '\u00e9' op: 'A' }",
     "twice.pbtxt": LARGE + b"versions { producer: 2 }",
