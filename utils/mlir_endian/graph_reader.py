@@ -1,0 +1,96 @@
+"""Asks endian-translate, the one reader of TensorFlow's formats, about a file."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import re
+import subprocess
+from collections.abc import Iterator, Sequence
+
+from . import platforms
+from .errors import UserError
+from .platforms import Platform
+
+_DIAGNOSTIC = re.compile(r"^<stdin>:(\d+):(\d+): (error|warning|remark): (.*)", re.M)
+_FOREIGN = re.compile(r"this is (not a TensorFlow |.*, but only TensorFlow's )")
+
+
+@dataclasses.dataclass(frozen=True)
+class Diagnostic:
+    #: 0 in a binary file.
+    line: int
+    column: int
+    severity: str
+    message: str
+
+
+class Refused(Exception):
+    """The reader did not accept a file."""
+
+    def __init__(self, error: Diagnostic) -> None:
+        super().__init__(error.message)
+        self.error = error
+        #: Whether the file is of another format, as opposed to damaged.
+        self.is_foreign = bool(_FOREIGN.search(error.message))
+
+
+@dataclasses.dataclass(frozen=True)
+class RawTensor:
+    """A tensor whose bytes have a byte order."""
+
+    offset: int
+    dtype: str
+    name: str = ""
+
+
+def _builds(platform: Platform | None) -> Iterator[Platform]:
+    """The builds that may have a reader, the quickest first."""
+    for name in (platform.reference, "native") if platform else ("native",):
+        try:
+            yield platforms.load(name, may_set_up=False)
+        except UserError:
+            continue
+    if platform:
+        yield platform
+
+
+def find(platform: Platform | None = None) -> tuple[str, ...] | None:
+    """The reader's command. Every build reads a file alike."""
+    for build in _builds(platform):
+        if build.endian_prefix:
+            program = build.endian_file("bin", "endian-translate")
+            if program.is_file():
+                loader = (str(build.loader),) if build.loader else ()
+                return (*(build.emulator or loader), str(program))
+    return None
+
+
+def translate(
+    reader: Sequence[str], translation: str, data: bytes
+) -> tuple[bytes, list[Diagnostic]]:
+    """The result and the warnings. Raises `Refused`, or UserError if it broke."""
+    try:
+        result = subprocess.run(
+            [*reader, translation], input=data, capture_output=True, check=False
+        )
+    except OSError as error:
+        raise UserError(f"cannot run {reader[-1]}: {error.strerror}") from None
+    stderr = result.stderr.decode(errors="replace")
+    found = [
+        Diagnostic(int(line), int(column), severity, message)
+        for line, column, severity, message in _DIAGNOSTIC.findall(stderr)
+    ]
+    if result.returncode == 0:
+        return result.stdout, found
+    if first := next((d for d in found if d.severity == "error"), None):
+        raise Refused(first)
+    cause = stderr.strip().partition("\n")[0] or f"status {result.returncode}"
+    raise UserError(f"{reader[-1]} failed: {cause}")
+
+
+def list_raw_tensors(
+    reader: Sequence[str], data: bytes
+) -> tuple[list[RawTensor], list[Diagnostic]]:
+    lines, warnings = translate(reader, "--list-raw-tensors", data)
+    return [RawTensor(**json.loads(line)) for line in lines.splitlines()], warnings
