@@ -229,13 +229,13 @@ class ConstructTest(AuditCase):
     def test_text_protos(self):
         self.expect(
             [
-                ('t { dtype: DT_FLOAT tensor_content: "abcd" }', "tensor-content"),
-                ("t < tensor_content : '}' s { } dtype: 3 >", "tensor-content"),
+                ('dtype: DT_FLOAT tensor_content: "abcd"', "tensor-content"),
+                ("tensor_content : '}{' tensor_shape < > dtype: 5", "tensor-content"),
                 ('dtype: DT_INT16 tensor_content: "" "ab"', "tensor-content"),
-                ('t { dtype: DT_FLOAT tensor_content: "" }',),
-                ('t { dtype: DT_FLOAT } t { dtype: DT_INT8 tensor_content: "a" }',),
-                ('t { dtype: DT_FLOAT # tensor_content: "abcd"\n }',),
-                ('t { dtype: DT_FLOAT s: "tensor_content: " }',),
+                ('dtype: DT_FLOAT tensor_content: ""',),
+                ('dtype: DT_INT8 tensor_content: "a"',),
+                ('dtype: DT_FLOAT # tensor_content: "abcd"\n',),
+                ('dtype: DT_FLOAT string_val: "tensor_content: "',),
             ],
             "graph.pbtxt",
         )
