@@ -64,9 +64,8 @@ static StringRef nameForeignBinary(StringRef body) {
   if (fields.hasScalar(2) && !fields.hasScalar(3)) {
     if (fields.hasItem(3))
       return fields.hasScalar(1) ? "" : "an ONNX sequence or optional";
-    if (fields.hasScalar(1) || llvm::any_of(llvm::seq(4, 14), [&](int n) {
-          return fields.hasItem(n);
-        }))
+    if (llvm::any_of(llvm::seq(4, 14),
+                     [&](int n) { return fields.hasItem(n); }))
       return "an ONNX tensor";
   }
   return isOnnxGraph(fields) ? "an ONNX graph" : "";
