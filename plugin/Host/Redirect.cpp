@@ -18,8 +18,10 @@
 #include <link.h>
 #endif
 
-using namespace llvm;
 using namespace mlir::endian;
+using llvm::createStringError;
+using llvm::Error;
+namespace sys = llvm::sys;
 
 /// Whether a function starts at `start` and has at least `size` bytes. A stub
 /// that leads to a function in another library does not count.
@@ -67,7 +69,7 @@ Error host::redirectCode(void *original, void *replacement) {
                              error.message().c_str());
   std::memcpy(jump.site, jump.code, jump.size);
   // This also invalidates the instruction cache.
-  return errorCodeToError(sys::Memory::protectMappedMemory(block, code));
+  return llvm::errorCodeToError(sys::Memory::protectMappedMemory(block, code));
 }
 
 Error host::requireProof(bool holds) {

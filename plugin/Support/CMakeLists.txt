@@ -17,6 +17,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "s390x")
     COMPILE_OPTIONS "-march=z13;-mzvector")
 endif()
 
-# Each has the same functions, for another set of instructions.
-set_source_files_properties(Kernels.cpp KernelsAVX2.cpp KernelsSystemZ.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The kernels are the same functions, each for another set of instructions.
+set_target_properties(EndianCodec PROPERTIES UNITY_BUILD OFF)

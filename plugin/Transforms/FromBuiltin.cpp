@@ -19,7 +19,7 @@ namespace mlir::endian {
 using namespace mlir;
 using namespace mlir::endian;
 
-static Attribute convert(ElementsAttr attr, Location loc) {
+static Attribute fromBuiltin(ElementsAttr attr, Location loc) {
   if (!isa<compat::DenseNumbersAttr>(attr) || !holdsNumbers(attr))
     return attr;
   FailureOr<Bytes> bytes = readConstant([&] { return emitError(loc); }, attr);
@@ -31,7 +31,8 @@ static Attribute convert(ElementsAttr attr, Location loc) {
 namespace {
 struct FromBuiltinPass : endian::impl::EndianFromBuiltinBase<FromBuiltinPass> {
   void runOnOperation() override {
-    if (failed(replaceConstants(getOperation(), Nesting::Containers, convert)))
+    if (failed(
+            replaceConstants(getOperation(), Nesting::Containers, fromBuiltin)))
       signalPassFailure();
   }
 };

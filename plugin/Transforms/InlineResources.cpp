@@ -18,7 +18,7 @@ namespace mlir::endian {
 using namespace mlir;
 using namespace mlir::endian;
 
-static Attribute convert(ElementsAttr attr, Location loc) {
+static Attribute inlineResource(ElementsAttr attr, Location loc) {
   auto resource = dyn_cast<DenseResourceElementsAttr>(attr);
   if (!resource)
     return attr;
@@ -35,7 +35,8 @@ namespace {
 struct InlineResourcesPass
     : endian::impl::EndianInlineResourcesBase<InlineResourcesPass> {
   void runOnOperation() override {
-    if (failed(replaceConstants(getOperation(), Nesting::Anywhere, convert)))
+    if (failed(replaceConstants(getOperation(), Nesting::Anywhere,
+                                inlineResource)))
       signalPassFailure();
   }
 };

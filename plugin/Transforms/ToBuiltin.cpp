@@ -28,7 +28,7 @@ static Attribute convertStrings(ElementsAttr attr, Location loc) {
   return DenseStringElementsAttr::get(attr.getShapedType(), strings);
 }
 
-static Attribute convert(ElementsAttr attr, Location loc) {
+static Attribute toBuiltin(ElementsAttr attr, Location loc) {
   if (!isEndianAttr(attr))
     return attr;
   return holdsNumbers(attr) ? convertToBuiltin(attr, loc)
@@ -38,7 +38,7 @@ static Attribute convert(ElementsAttr attr, Location loc) {
 namespace {
 struct ToBuiltinPass : endian::impl::EndianToBuiltinBase<ToBuiltinPass> {
   void runOnOperation() override {
-    if (failed(replaceConstants(getOperation(), Nesting::Anywhere, convert)))
+    if (failed(replaceConstants(getOperation(), Nesting::Anywhere, toBuiltin)))
       signalPassFailure();
   }
 };

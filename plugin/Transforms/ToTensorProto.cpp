@@ -18,7 +18,7 @@ namespace mlir::endian {
 using namespace mlir;
 using namespace mlir::endian;
 
-static Attribute convert(ElementsAttr attr, Location loc) {
+static Attribute toTensorProto(ElementsAttr attr, Location loc) {
   auto values = dyn_cast<DenseElementsAttr>(attr);
   if (!values)
     return attr;
@@ -35,7 +35,8 @@ namespace {
 struct ToTensorProtoPass
     : endian::impl::EndianToTensorProtoBase<ToTensorProtoPass> {
   void runOnOperation() override {
-    if (failed(replaceConstants(getOperation(), Nesting::Containers, convert)))
+    if (failed(replaceConstants(getOperation(), Nesting::Containers,
+                                toTensorProto)))
       signalPassFailure();
   }
 };

@@ -6,12 +6,12 @@
 
 #include "mlir-endian/SPIRV.h"
 
+#include "mlir/Support/LLVM.h"
 #include "llvm/ADT/bit.h"
 
 #include <cstring>
 #include <optional>
 
-using namespace llvm;
 using namespace mlir;
 
 static constexpr size_t numHeaderWords = 5;
@@ -86,7 +86,7 @@ static void convertLiterals(MutableArrayRef<uint32_t> words) {
     // A string's first byte is the lowest of its word.
     for (size_t i = findString(opcode, operands).value_or(size);
          i < operands.size(); ++i) {
-      operands[i] = byteswap(operands[i]);
+      operands[i] = llvm::byteswap(operands[i]);
       if (std::memchr(&operands[i], 0, sizeof(uint32_t)))
         break;
     }
@@ -95,18 +95,18 @@ static void convertLiterals(MutableArrayRef<uint32_t> words) {
 
 static void swapWords(MutableArrayRef<uint32_t> words) {
   for (uint32_t &word : words)
-    word = byteswap(word);
+    word = llvm::byteswap(word);
 }
 
 void endian::convertSPIRVToFile(MutableArrayRef<uint32_t> words) {
-  if (endianness::native == endianness::little)
+  if (llvm::endianness::native == llvm::endianness::little)
     return;
   convertLiterals(words);
   swapWords(words);
 }
 
 void endian::convertSPIRVFromFile(MutableArrayRef<uint32_t> words) {
-  if (endianness::native == endianness::little)
+  if (llvm::endianness::native == llvm::endianness::little)
     return;
   swapWords(words);
   convertLiterals(words);
