@@ -58,18 +58,18 @@ struct InputOptions {
 } // namespace
 
 /// Null if another copy of mlir-endian has registered them.
-static InputOptions *getOptions() {
+static InputOptions *getInputOptions() {
   static InputOptions *options = ownsOptions() ? new InputOptions : nullptr;
   return options;
 }
 
 [[maybe_unused]] static const bool inputRegisteredAtStart =
-    isLinkedIn && getOptions();
+    isLinkedIn && getInputOptions();
 
-void endian::registerOptions() { getOptions(); }
+void endian::registerOptions() { getInputOptions(); }
 
 ReadOptions endian::getReadOptions() {
-  return {getOptions()->kind, getOptions()->expansionLimit};
+  return {getInputOptions()->kind, getOptions()->expansionLimit};
 }
 
 static std::optional<LogicalResult> importForeign(llvm::MemoryBufferRef file,
@@ -93,7 +93,8 @@ void endian::installInputHook() {
     return;
   static std::once_flag once;
   std::call_once(once, [] {
-    getOptions()->obstacle = llvm::toString(host::hookToolInput(importForeign));
-    reportRepair("TensorFlow input", getOptions()->obstacle);
+    getInputOptions()->obstacle =
+        llvm::toString(host::hookToolInput(importForeign));
+    reportRepair("TensorFlow input", getInputOptions()->obstacle);
   });
 }

@@ -22,6 +22,7 @@ LEGALIZE_VARIABLE = "MLIR_ENDIAN_LEGALIZE_BITCAST"
 _LIBRARY = re.compile(
     r"""(?<![^\s=,'"])[^\s=,'"]*/(lib[\w+-]+\.so[.\d]*)(?![^\s,'"])"""
 )
+_CALLS_BY_PATH = re.compile(rb'^\s*(?:exec\s+)?(?!exec\s)\S*[/$].*"\$@"', re.M)
 
 
 class MissingLibraryError(UserError):
@@ -98,8 +99,8 @@ def is_wrapper(platform: Platform, program: Path) -> bool:
         return False
     if not programs.is_script(program):
         return True
-    # Under an emulator a script reaches a tool only through its launcher.
-    return not platform.emulator and b'"$@"' in program.read_bytes()
+    # A tool that is called by name has a launcher, as any must under an emulator.
+    return not platform.emulator and bool(_CALLS_BY_PATH.search(program.read_bytes()))
 
 
 def _find_relinked(platform: Platform, program: Path) -> Path | None:
