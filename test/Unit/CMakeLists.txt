@@ -21,3 +21,6 @@ if(ENDIAN_ENABLE_FORMATS)
   target_link_libraries(endian-unittests PRIVATE EndianReaders)
 endif()
 add_dependencies(endian-test-depends endian-unittests)
+# In a unity build, GCC takes each file for a header.
+target_compile_options(endian-unittests PRIVATE
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

@@ -19,7 +19,7 @@ add_library(TestDialects MODULE EXCLUDE_FROM_ALL Plugin.cpp Sample.cpp VHLO.cpp)
 endian_set_flags(TestDialects)
 target_include_directories(TestDialects SYSTEM PRIVATE
   "${CMAKE_CURRENT_BINARY_DIR}")
-set_target_properties(TestDialects PROPERTIES PREFIX ""
+set_target_properties(TestDialects PROPERTIES PREFIX "" UNITY_BUILD OFF
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 endian_add_executable(built-in-pipeline EXCLUDE_FROM_ALL BuiltInPipeline.cpp)
