@@ -11,7 +11,7 @@ import decimal
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from .. import audit
+from .. import audit, tools
 from ..audit import findings
 from ..audit.constants import DEFAULT_HEX_THRESHOLD
 from ..audit.findings import DamagedError, Finding, Kind, Repair
@@ -21,7 +21,7 @@ from .listing import Place
 from .stages import Divergence
 from .values import Element
 
-#: Whether the first difference goes away when the platform under test runs the tool
+#: Whether the difference goes away when the platform under test runs the tool
 #: with these arguments, and with these variables added to its environment.
 Cures = Callable[[Sequence[Argument], Mapping[str, str]], bool]
 
@@ -224,7 +224,7 @@ def _from_running(
     # A stock tool ignores the variable, so that would be no experiment.
     if stock or not cures:
         return _from_audit(divergence, invocation, (findings.BITCAST, *kinds), stock)
-    if not cures(invocation.arguments, {"MLIR_ENDIAN_LEGALIZE_BITCAST": "1"}):
+    if not cures(invocation.arguments, {tools.LEGALIZE_VARIABLE: "1"}):
         return _from_audit(divergence, invocation, kinds, stock)
     reason = "a bitcast puts lanes in the target's memory order"
     located = _from_audit(divergence, invocation, [findings.BITCAST], stock)
