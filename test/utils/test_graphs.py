@@ -74,6 +74,14 @@ class RouteTest(CommandTest):
         self.assertEqual(self.run_tool("a.mlir", "-o", "out.pbtxt").stderr, "")
         self.assertRegex((self.folder / "out.pbtxt").read_text(), r"\Aa.mlir:1:")
 
+    def test_a_tool_whose_mlir_is_not_repaired_says_so_of_other_input(self):
+        stock = platforms.load("s390x").tool_dirs[0] / "mlir-translate"
+        link = self.folder / "tf-mlir-translate"
+        link.symlink_to(stock)
+        result = self.run_tool("--mlir-to-llvmir", input="module {}", tool=link)
+        self.assertIn("ModuleID", result.stdout)
+        self.assertRegex(result.stderr, "warning: .* its own MLIR is not repaired")
+
     def test_a_crash_is_seen_although_stdin_stays_open(self):
         script = self.write("tf_tfl_translate", "#!/bin/sh\nkill -ABRT $$\n")
         script.chmod(0o755)
@@ -146,6 +154,6 @@ class AuditReaderTest(CommandTest):
         self.write("native.ini", "[platform]\ntriple = x86_64-linux-gnu\n")
         self.addCleanup(tensorflow._find_reader.cache_clear)
         tensorflow._find_reader.cache_clear()
-        with mock.patch.dict(os.environ, MLIR_ENDIAN_PLATFORM_PATH=str(self.folder)):
-            with self.assertRaisesRegex(tensorflow.NotUnderstood, "without a build"):
-                tensorflow.scan_text(constant("ab"))
+        empty = mock.patch.dict(os.environ, MLIR_ENDIAN_PLATFORM_PATH=str(self.folder))
+        with empty, self.assertRaisesRegex(tensorflow.NotUnderstood, "without a build"):
+            tensorflow.scan_text(constant("ab"))

@@ -192,9 +192,9 @@ def _run(start: list[str], arguments: list[str], retyper: _Retyper) -> int:
             if (restored := _restore_names(written, originals)) != written:
                 Path(path).write_bytes(restored)
     for descriptor, output in (2, outputs[1]), (1, outputs[0]):
-        with contextlib.suppress(BrokenPipeError):
-            with open(descriptor, "wb", closefd=False) as stream:
-                stream.write(_restore_names(output or b"", originals))
+        closed_pipe = contextlib.suppress(BrokenPipeError)
+        with closed_pipe, open(descriptor, "wb", closefd=False) as stream:
+            stream.write(_restore_names(output or b"", originals))
     return tool.returncode
 
 
