@@ -145,6 +145,8 @@ class AuditReaderTest(CommandTest):
                 tensorflow.scan_proto((MODELS / name).read_bytes())
         with self.assertRaisesRegex(tensorflow.NotUnderstood, "ONNX model"):
             tensorflow.scan_text((MODELS / "onnx-model.pbtxt").read_text())
+        with self.assertRaisesRegex(tensorflow.NotUnderstood, "checkpoint"):
+            tensorflow.scan_proto(self.write("v.data-00000-of-00001", "\0\0\0\1"))
 
     def test_content_in_an_unknown_field_is_not_called_safe(self):
         with self.assertRaisesRegex(tensorflow.NotUnderstood, "unknown field 'later'"):

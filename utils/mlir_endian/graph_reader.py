@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import os
 import re
 import subprocess
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from . import platforms
 from .errors import UserError
 from .platforms import Platform
 
-_DIAGNOSTIC = re.compile(r"^<stdin>:(\d+):(\d+): (error|warning|remark): (.*)", re.M)
+_DIAGNOSTIC = r":(\d+):(\d+): (error|warning|remark): (.*)"
 _FOREIGN = re.compile(r"this is (not a TensorFlow |.*, but only TensorFlow's )")
 
 
@@ -66,20 +68,29 @@ def find(platform: Platform | None = None) -> tuple[str, ...] | None:
     return None
 
 
+def _printable(text: str) -> str:
+    return os.fsencode(text).decode(errors="replace")
+
+
 def translate(
-    reader: Sequence[str], translation: str, data: bytes
+    reader: Sequence[str], translation: str, data: bytes | Path
 ) -> tuple[bytes, list[Diagnostic]]:
     """The result and the warnings. Raises `Refused`, or UserError if it broke."""
+    name = str(data.absolute()) if isinstance(data, Path) else "<stdin>"
     try:
         result = subprocess.run(
-            [*reader, translation], input=data, capture_output=True, check=False
+            [*reader, translation, name if isinstance(data, Path) else "-"],
+            input=b"" if isinstance(data, Path) else data,
+            capture_output=True,
+            check=False,
         )
     except OSError as error:
         raise UserError(f"cannot run {reader[-1]}: {error.strerror}") from None
-    stderr = result.stderr.decode(errors="replace")
+    stderr = os.fsdecode(result.stderr)
+    matches = re.findall(f"^{re.escape(name)}{_DIAGNOSTIC}", stderr, re.M)
     found = [
-        Diagnostic(int(line), int(column), severity, message)
-        for line, column, severity, message in _DIAGNOSTIC.findall(stderr)
+        Diagnostic(int(line), int(column), severity, _printable(message))
+        for line, column, severity, message in matches
     ]
     if result.returncode == 0:
         return result.stdout, found
@@ -90,7 +101,7 @@ def translate(
 
 
 def list_raw_tensors(
-    reader: Sequence[str], data: bytes
+    reader: Sequence[str], data: bytes | Path
 ) -> tuple[list[RawTensor], list[Diagnostic]]:
     lines, warnings = translate(reader, "--list-raw-tensors", data)
     return [RawTensor(**json.loads(line)) for line in lines.splitlines()], warnings

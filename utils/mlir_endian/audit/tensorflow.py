@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from pathlib import Path
 
 from .. import graph_reader
 from ..errors import UserError
@@ -23,7 +24,7 @@ class NotUnderstood(Exception):
     """There is no reader, or the file or a part of it is not in its schemas."""
 
 
-def _read(data: bytes) -> list[RawTensor]:
+def _read(data: bytes | Path) -> list[RawTensor]:
     if (reader := _find_reader()) is None:
         raise NotUnderstood(
             "TensorFlow's formats are not understood without a build of "
@@ -48,7 +49,8 @@ def scan_text(text: str) -> list[Finding]:
     return scan_proto(text.encode("latin-1")) if _WORTH_READING.search(text) else []
 
 
-def scan_proto(data: bytes) -> list[Finding]:
+def scan_proto(data: bytes | Path) -> list[Finding]:
+    """Given a path, the reader also knows a checkpoint's data, by its name."""
     return [
         Finding(
             findings.TENSOR_CONTENT,
