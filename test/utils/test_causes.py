@@ -1,4 +1,4 @@
-"""`mlir-endian diff` tells byte order from the other ways in which processors differ."""
+"""`mlir-endian diff` tells byte order from the other ways that processors differ."""
 
 import json
 
