@@ -69,7 +69,7 @@ static InputOptions *getInputOptions() {
 void endian::registerOptions() { getInputOptions(); }
 
 ReadOptions endian::getReadOptions() {
-  return {getInputOptions()->kind, getOptions()->expansionLimit};
+  return {getInputOptions()->kind, getInputOptions()->expansionLimit};
 }
 
 static std::optional<LogicalResult> importForeign(llvm::MemoryBufferRef file,
