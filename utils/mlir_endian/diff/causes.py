@@ -9,7 +9,7 @@ from __future__ import annotations
 import dataclasses
 import decimal
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from .. import audit, tools
 from ..audit import findings
@@ -149,16 +149,12 @@ def _not_byte_order(kind: Kind, reason: str) -> Cause:
     return Cause(f"not byte order: {reason}", kind.advice, kind)
 
 
-def _are_rounded(elements: Iterable[Element]) -> bool:
-    pairs = [(e.reference, e.test) for e in elements]
-    return bool(pairs) and all(
-        # A program prints a whole float as it does an integer.
-        not (isinstance(a, int) and isinstance(b, int))
-        and decimal.Decimal(a).is_finite()
-        and decimal.Decimal(b).is_finite()
-        and abs(a - b) <= abs(a) * _ROUNDING_ERROR
-        for a, b in pairs
-    )
+def _is_rounded(element: Element) -> bool:
+    # A program prints a whole float as it does an integer, so one may be that.
+    if isinstance(element.reference, int) and isinstance(element.test, int):
+        return False
+    a, b = decimal.Decimal(element.reference), decimal.Decimal(element.test)
+    return a.is_finite() and b.is_finite() and abs(a - b) <= abs(a) * _ROUNDING_ERROR
 
 
 def _from_lines(divergence: Divergence) -> Cause | None:
@@ -177,7 +173,8 @@ def _from_lines(divergence: Divergence) -> Cause | None:
     if _NAN.sub(r"NaN\1\2", reference) == _NAN.sub(r"NaN\1\2", test):
         reason = "processors differ in the sign of a NaN that an operation makes"
         return _not_byte_order(NAN_SIGN, reason)
-    if not divergence.mismatch.pattern and _are_rounded(divergence.mismatch.elements):
+    elements = divergence.mismatch.elements
+    if elements and all(map(_is_rounded, elements)) and not divergence.mismatch.pattern:
         reason = "floats differ in their last digits, as processors and libraries do"
         return _not_byte_order(ROUNDING, reason)
     return None
