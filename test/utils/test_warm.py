@@ -28,7 +28,7 @@ PROBE = r"""
     mlir-translate --help; mlir-translate; echo "no translation: $?"
     for i in 1 2; do
       mlir-cpu-runner --entry-point-result=i32 program.mlir; echo "runner: $?"
-      foo-opt --foo-double blobs.mlir | foo-translate --export-weights
+      foo-opt --foo-double blobs.mlir | foo-translate --export-weights; echo
       foo-compile blobs.mlir; foo-compile --help; foo-compile a b
       pass-plugins-only values.mlir; pass-plugins-only --help
     done
