@@ -30,6 +30,9 @@ using namespace mlir::endian::warm;
 /// without a command.
 static constexpr int tickMilliseconds = 200, idleTicks = 600;
 
+/// qemu keeps some memory for each thread that it has ever run.
+static constexpr unsigned mostCommands = 4096;
+
 namespace {
 class Keeper {
 public:
@@ -59,6 +62,7 @@ private:
   int client = -1, worker = -1;
   enum { Starting, Idle, Running } state = Starting;
   bool wasSignalled = false;
+  unsigned numCommands = 0;
   /// What the worker's start has depended on.
   Message variablesRead;
   std::map<std::string, std::string> filesMapped;
@@ -193,7 +197,7 @@ void Keeper::answerCall() {
     admitWorker(message);
   } else {
     // The signal may be on its way still, and is not for the next command.
-    if (wasSignalled)
+    if (wasSignalled || ++numCommands == mostCommands)
       retire({message[1]});
     sendMessage(client, {message[1]});
     close(std::exchange(client, -1));
