@@ -66,7 +66,14 @@ def main() -> int:
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
             setup = Setup(
-                Path(folder), args.llvm_tests, args.lit_args, not args.no_scaling, args.platform, args.part, args.command, args.old_commit,
+                Path(folder),
+                args.llvm_tests,
+                args.lit_args,
+                not args.no_scaling,
+                args.platform,
+                args.part,
+                args.command,
+                args.old_commit,
             )
             for line in ROWS[name](setup):
                 target = f"≤ {line.at_most}" if line.at_most else f"≥ {line.at_least}"

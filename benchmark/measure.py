@@ -64,7 +64,9 @@ def _run(job: Job) -> Cost:
     if status and not job.may_fail:
         raise UserError(f"this failed: {shlex.join(map(str, job.argv))}")
     orphans = _reap_orphans() if job.is_lit else 0
-    return Cost(seconds, usage.ru_utime + usage.ru_stime + orphans, usage.ru_maxrss * 1024)
+    return Cost(
+        seconds, usage.ru_utime + usage.ru_stime + orphans, usage.ru_maxrss * 1024
+    )
 
 
 def side_by_side(*jobs: Job, rounds: int) -> list[Cost]:

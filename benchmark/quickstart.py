@@ -21,7 +21,9 @@ def _time_commit(setup: Setup, commit: str) -> Cost:
     archive = subprocess.run([*git, commit], stdout=subprocess.PIPE, check=False)
     if archive.returncode:
         raise UserError(f"cannot read the commit '{commit}'")
-    subprocess.run(["tar", "x"], input=archive.stdout, cwd=folder / "source", check=True)
+    subprocess.run(
+        ["tar", "x"], input=archive.stdout, cwd=folder / "source", check=True
+    )
     caches = [f"{name}={folder / name}" for name in ("MLIR_ENDIAN_CACHE", "CCACHE_DIR")]
     job = Job(["env", "-u", "PYTHONPATH", *caches, folder / "source/utils/quickstart"])
     (cost,) = side_by_side(job, rounds=1)

@@ -41,7 +41,10 @@ def _growth(
     jobs = [maker(scale) for maker in makers for scale in (10, 1)]
     large, small, *stock = side_by_side(*jobs, rounds=5)
     if stock:
-        ours, theirs = large.seconds / small.seconds, stock[0].seconds / stock[1].seconds
+        ours, theirs = (
+            large.seconds / small.seconds,
+            stock[0].seconds / stock[1].seconds,
+        )
         work += ", growth at ten times the size / stock's"
         yield Line(work, f"{ours:.1f} / {theirs:.1f}", ours / theirs, at_most=1.2)
     else:
@@ -61,7 +64,9 @@ def start_up(setup: Setup) -> Iterator[Line]:
     ours, stock = side_by_side(
         _opt("native", SMALL_FILE), _opt("native", SMALL_FILE, stock=True), rounds=101
     )
-    yield time_line("Native `mlir-opt` on a small file, plugin / stock", ours, stock, 1.1)
+    yield time_line(
+        "Native `mlir-opt` on a small file, plugin / stock", ours, stock, 1.1
+    )
 
 
 def blob(setup: Setup) -> Iterator[Line]:

@@ -22,7 +22,9 @@ NOT_RUN = ("EXCLUDED", "UNSUPPORTED")
 
 def _tests(setup: Setup) -> Path:
     if not setup.llvm_tests:
-        raise UserError("give --llvm-tests, the mlir/test folder of the platform's LLVM")
+        raise UserError(
+            "give --llvm-tests, the mlir/test folder of the platform's LLVM"
+        )
     return setup.llvm_tests
 
 
@@ -144,5 +146,7 @@ def cache(setup: Setup) -> Iterator[Line]:
         edited.write("// An edit.\n")
     (again,) = side_by_side(_lit(setup, "again.json", flags), rounds=1)
     count = len(_verdicts(setup, "again.json"))
-    work = f"{_name(setup)}, {count} tests, `--compare --cache` after an edit / at first"
+    work = (
+        f"{_name(setup)}, {count} tests, `--compare --cache` after an edit / at first"
+    )
     yield time_line(work, again, first, 0.1)

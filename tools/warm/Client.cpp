@@ -40,10 +40,12 @@ static Message getGuestEnvironment(const Message &emulator) {
   for (char **entry = environ; *entry; ++entry)
     result.push_back(*entry);
   auto apply = [&](const char *changes) {
-    for (const std::string &change : changes ? splitAt(',', changes) : Message()) {
+    for (const std::string &change :
+         changes ? splitAt(',', changes) : Message()) {
       std::string name = change.substr(0, change.find('='));
       std::string old = name + lookUp(result, name);
-      result.erase(std::remove(result.begin(), result.end(), old), result.end());
+      result.erase(std::remove(result.begin(), result.end(), old),
+                   result.end());
       if (change != name)
         result.insert(result.begin(), change);
     }

@@ -150,8 +150,7 @@ const char *warm::takeSnapshot(void *stackEnd) {
 }
 
 /// The plugin replaces functions, and a command must not find that done.
-extern "C" int
-mprotect(void *address, size_t size, int protection) noexcept {
+extern "C" int mprotect(void *address, size_t size, int protection) noexcept {
   if (!store || !(protection & PROT_WRITE))
     return protect(address, size, protection);
   char *begin = static_cast<char *>(address);

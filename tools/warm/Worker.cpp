@@ -54,8 +54,7 @@ static volatile int commandStatus;
 static char namesRead[1 << 14];
 static size_t namesReadSize;
 
-extern "C" char *
-getenv(const char *name) noexcept {
+extern "C" char *getenv(const char *name) noexcept {
   size_t size = std::strlen(name);
   if (!commandID) {
     size_t at = __atomic_fetch_add(&namesReadSize, size + 1, __ATOMIC_RELAXED);
@@ -69,8 +68,7 @@ getenv(const char *name) noexcept {
   return nullptr;
 }
 
-extern "C" char *
-secure_getenv(const char *name) noexcept { // NOLINT
+extern "C" char *secure_getenv(const char *name) noexcept { // NOLINT
   return getenv(name);
 }
 
@@ -260,9 +258,10 @@ static int serveCommands(int, char **argv, char **) {
   runCommand(greetKeeper());
 }
 
-extern "C" int
-__libc_start_main(MainFunction main, int argc, char **argv, // NOLINT
-                  void *init, void *fini, void *loaderFini, void *stackEnd) {
+extern "C" int __libc_start_main(MainFunction main, int argc,
+                                 char **argv, // NOLINT
+                                 void *init, void *fini, void *loaderFini,
+                                 void *stackEnd) {
   auto *start = reinterpret_cast<decltype(&__libc_start_main)>(
       dlsym(RTLD_NEXT, "__libc_start_main"));
   toolMain = main;

@@ -1,5 +1,5 @@
-// A stand-in tool for test_warm.py. It prints what it finds of its process, then
-// spoils all of that, and ends in the way that its first argument names.
+// A stand-in tool for test_warm.py. It prints what it finds of its process,
+// then spoils all of that, and ends in the way that its first argument names.
 
 #define _GNU_SOURCE
 #include <dirent.h>
