@@ -51,9 +51,10 @@ def scan_binary(path: Path, data: bytes) -> list[Finding] | None:
         return None
     reason: object = "this binary format is not known"
     try:
-        return list(
-            (tensorflow.scan_tflite if is_tflite else tensorflow.scan_proto)(data)
-        )
+        if is_tflite:
+            return tensorflow.scan_tflite(data)
+        # The reader knows a checkpoint's data by its name, but cannot reread a pipe.
+        return tensorflow.scan_proto(path if path.is_file() else data)
     except tensorflow.NotUnderstood as error:
         reason = error
     except DamagedError:
