@@ -42,10 +42,11 @@ def _natively(setup: Setup) -> list[str]:
 
 def _lit(setup: Setup, report: str, flags: list[str], *lit_flags: str) -> Job:
     tests = [_tests(setup) / part for part in setup.parts or ["."]]
-    command = [sys.executable, locations.SOURCE_ROOT / "utils" / "mlir-endian", "lit"]
-    arguments = [*setup.lit_arguments, *lit_flags, "--output", setup.folder / report]
+    command = locations.SOURCE_ROOT / "utils" / "mlir-endian"
+    argv: list[str | Path] = [sys.executable, command, "lit", *flags, *tests, "-q"]
+    argv += [*setup.lit_arguments, *lit_flags, "--output", setup.folder / report]
     # Some tests need programs that Debian does not ship.
-    return Job([*command, *flags, *tests, "-q", *arguments], may_fail=True, is_lit=True)
+    return Job(argv, may_fail=True, is_lit=True)
 
 
 def _verdicts(setup: Setup, report: str) -> dict[str, str]:

@@ -121,7 +121,7 @@ class WarmTest(CommandTest):
                         return True
             return False
 
-        self.writer = open(self.pipe, "r+b", buffering=0)
+        self.writer = self.pipe.open("r+b", buffering=0)
         self.addCleanup(self.writer.close)
         self.wait_until(find_worker)
         self.assertEqual(self.keeper.name(), "warm-client")
