@@ -43,10 +43,11 @@ struct Region {
 struct Regions {
   Region *begin() { return items; }
   Region *end() { return items + count; }
-  Region *find(const void *address) {
+  /// The region that holds `address`, or else the next one.
+  Region *findFrom(const void *address) {
     Region *next = std::partition_point(
         begin(), end(), [&](const Region &r) { return r.end <= address; });
-    return next != end() && next->holds(address) ? next : nullptr;
+    return next != end() ? next : nullptr;
   }
 
   static constexpr size_t capacity = 4096;
@@ -132,7 +133,7 @@ const char *warm::takeSnapshot(void *stackEnd) {
     return "there is no room for a copy of its memory";
   store->stackEnd = static_cast<char *>(stackEnd);
   store->heapEnd = reinterpret_cast<char *>(syscall(SYS_brk, 0));
-  if (!readRegions(store->saved) || !store->saved.find(&store))
+  if (!readRegions(store->saved) || !store->saved.count)
     return "the emulator does not list its memory";
 
   for (Region &region : store->saved) {
@@ -205,13 +206,20 @@ static void unmapAdditions() {
   }
 }
 
-static bool isStillMapped(const Region &old) {
-  for (char *at = old.begin; at < old.end;) {
-    Region *now = store->current.find(at);
-    if (!now || now->protection != old.protection ||
-        now->isShared != old.isShared || now->inode != old.inode)
+/// Large blocks have mappings of their own, which go when they are freed. Only
+/// such gaps are filled, since the rest of a region may be in use by this code.
+static bool fillGaps(const Region &old) {
+  for (char *at = old.begin, *end; at < old.end; at = end) {
+    Region *now = store->current.findFrom(at);
+    bool isMapped = now && now->holds(at);
+    end = now ? std::min(old.end, isMapped ? now->end : now->begin) : old.end;
+    if (isMapped && now->protection == old.protection &&
+        now->isShared == old.isShared && now->inode == old.inode)
+      continue;
+    if (!old.copy || old.inode ||
+        mmap(at, end - at, old.protection,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
       return false;
-    at = now->end;
   }
   return true;
 }
@@ -223,11 +231,7 @@ bool warm::restoreSnapshot() {
     return false;
   unmapAdditions();
   for (const Region &region : store->saved) {
-    // Large blocks have mappings of their own, which go when they are freed.
-    if (!isStillMapped(region) &&
-        (!region.copy || region.inode || region.holds(store->stackEnd) ||
-         mmap(region.begin, region.size(), region.protection,
-              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED))
+    if (!fillGaps(region))
       return false;
     if (char *first = getFirstKept(region); region.copy)
       std::memcpy(first, region.copy, region.end - first);

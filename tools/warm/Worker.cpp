@@ -258,8 +258,8 @@ static int serveCommands(int, char **argv, char **) {
   runCommand(greetKeeper());
 }
 
-extern "C" int __libc_start_main(MainFunction main, int argc,
-                                 char **argv, // NOLINT
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int __libc_start_main(MainFunction main, int argc, char **argv,
                                  void *init, void *fini, void *loaderFini,
                                  void *stackEnd) {
   auto *start = reinterpret_cast<decltype(&__libc_start_main)>(

@@ -125,7 +125,7 @@ int main(int argc, char **argv) {
     startThread(sleepOn);
   if (is(end, "exit-in-thread"))
     startThread(leave), pause();
-  if (is(end, "child") && !fork())
+  if (is(end, "child") && !fflush(stdout) && !fork())
     fclose(stdout), exit(0);
   if (is(end, "limit"))
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){50, 50});
