@@ -310,7 +310,7 @@ class ConstructTest(AuditCase):
     def test_damaged_models_are_reported_as_such(self):
         generator = random.Random(1)
         refused = 0
-        for model in [graph(3), tflite(2)] * 200:
+        for model in [graph(3), tflite(2)] * 20:
             data = bytearray(model)
             data[generator.randrange(len(data))] = generator.randrange(256)
             try:

@@ -75,7 +75,7 @@ class CacheTest(SuiteTest):
             "lit.local.cfg",
             f"config.environment['LD_LIBRARY_PATH'] = '{own}/libraries'",
         )
-        self.write("a.mlir", "// RUN: tool %s\nmodule {}\n")
+        self.write("a.mlir", "// RUN: tool %s\nmodule attributes {t.a = []} {}\n")
         options = ("--platform=own.ini", "a.mlir")
         self.assertEqual(self.cached(*options), set())
         self.assertEqual(self.cached(*options), {"a"})

@@ -131,11 +131,11 @@ class WhatRanTest(SuiteTest):
         tools = self.plain_folder / "bin"
         tools.mkdir()
         shutil.copy(X86 / "mlir-opt", self.plain_folder / "hidden")
-        (tools / "script").write_text('#!/bin/sh\nexec mlir-opt "$@"\n')
-        (tools / "script").chmod(0o755)
+        (tools / "wrapper").write_text('#!/bin/sh\nexec mlir-opt "$@"\n')
+        (tools / "wrapper").chmod(0o755)
         s390x_tool = platforms.load("s390x").tool_dirs[0] / "mlir-opt"
         self.write("lit.local.cfg", f"config.environment['PATH'] += ':{tools}'")
-        self.write("script.mlir", WIDE_TEST.replace("mlir-opt", "script"))
+        self.write("script.mlir", WIDE_TEST.replace("mlir-opt", "wrapper"))
         self.write("hidden.mlir", f"// RUN: not {self.plain_folder}/hidden absent\n")
         self.write("bare.mlir", f"// RUN: {s390x_tool} %s\n")
         expected = {"script.mlir": "PASS", "hidden.mlir": "FAIL", "bare.mlir": "FAIL"}
@@ -148,7 +148,7 @@ class WhatRanTest(SuiteTest):
             {"hidden.mlir": "HOST_ONLY"},
         )
         self.assertIn("WARNING: no test ran a tool of s390x", self.last.stdout)
-        run = self.endian("run", S390X, "--stock", tools / "script", input=WIDE)
+        run = self.endian("run", S390X, "--stock", tools / "wrapper", input=WIDE)
         self.assertIn("dense<[1, 0]>", run.stdout)
         self.assert_one_line(
             "was built for s390x, but platform 'native'", "run", s390x_tool
@@ -181,7 +181,8 @@ class ConfigTest(SuiteTest):
     def test_variables_byte_order_and_libraries(self):
         self.write(
             "lit.cfg.py",
-            "import sys, ctypes, lit.formats\n"
+            "import sys, ctypes, platform, lit.formats\n"
+            "assert (platform.machine() == 's390x') == (sys.byteorder == 'big')\n"
             "assert bytes(ctypes.c_uint16.__ctype_be__(1)) == bytes([0, 1])\n"
             "config.name, config.suffixes = 'own', ['.mlir']\n"
             "config.test_format = lit.formats.ShTest()\n"

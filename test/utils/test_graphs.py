@@ -143,6 +143,8 @@ class AuditReaderTest(CommandTest):
         ]:
             with self.assertRaisesRegex(tensorflow.NotUnderstood, format):
                 tensorflow.scan_proto((MODELS / name).read_bytes())
+            stderr = self.endian("audit", MODELS / name, status=2).stderr
+            self.assertRegex(stderr, f"{name}: error: .*{format}")
         with self.assertRaisesRegex(tensorflow.NotUnderstood, "ONNX model"):
             tensorflow.scan_text((MODELS / "onnx-model.pbtxt").read_text())
         with self.assertRaisesRegex(tensorflow.NotUnderstood, "checkpoint"):

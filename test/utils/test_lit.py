@@ -84,7 +84,6 @@ class LitTest(SuiteTest):
         )
         self.assertIn("+module attributes {t.a = dense<[1, 0]>", self.last.stdout)
         expected = dict.fromkeys(["text.mlir", "file.mlir", "check.mlir"], "PASS")
-        expected["random.mlir"] = "UNSTABLE"
         for name in ("random.mlir", "own.mlir"):
             (self.folder / name).unlink()
         self.assertEqual(

@@ -10,7 +10,7 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from . import platforms
+from . import platforms, watch
 from .errors import UserError
 from .platforms import Platform
 
@@ -81,6 +81,8 @@ def translate(
         result = subprocess.run(
             [*reader, translation, name if isinstance(data, Path) else "-"],
             input=b"" if isinstance(data, Path) else data,
+            # It is the harness's own, and not a tool of the test that is watched.
+            env={k: v for k, v in os.environ.items() if k != watch.LOG_VARIABLE},
             capture_output=True,
             check=False,
         )

@@ -33,7 +33,9 @@ class Reader:
 
 
 def _unknown(reason: object) -> Finding:
-    return Finding(findings.UNKNOWN_FORMAT, 0, str(reason))
+    is_foreign = isinstance(reason, tensorflow.Foreign)
+    kind = findings.FOREIGN_FORMAT if is_foreign else findings.UNKNOWN_FORMAT
+    return Finding(kind, 0, str(reason))
 
 
 def scan_binary(path: Path, data: bytes) -> list[Finding] | None:

@@ -24,6 +24,10 @@ class NotUnderstood(Exception):
     """There is no reader, or the file or a part of it is not in its schemas."""
 
 
+class Foreign(NotUnderstood):
+    """The file is of a format that the reader can name, but does not read."""
+
+
 def _read(data: bytes | Path) -> list[RawTensor]:
     if (reader := _find_reader()) is None:
         raise NotUnderstood(
@@ -36,7 +40,7 @@ def _read(data: bytes | Path) -> list[RawTensor]:
         raise NotUnderstood(str(error)) from None
     except graph_reader.Refused as refusal:
         line = f"line {refusal.error.line}: " if refusal.error.line else ""
-        kind = NotUnderstood if refusal.is_foreign else DamagedError
+        kind = Foreign if refusal.is_foreign else DamagedError
         raise kind(f"{line}{refusal}") from None
     # What the reader passed over may hold tensors.
     if warnings and not tensors:

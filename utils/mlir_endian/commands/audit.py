@@ -13,7 +13,7 @@ from typing import Any
 
 from .. import platforms
 from ..audit import Report, audit_file, declarations
-from ..audit.findings import DamagedError, Kind, Repair
+from ..audit.findings import FOREIGN_FORMAT, DamagedError, Kind, Repair
 from ..audit.run_lines import spell
 from ..audit.toolset import Toolset
 from ..errors import TROUBLE, UserError
@@ -129,6 +129,11 @@ def _audit(args: argparse.Namespace) -> dict[Path, Report | None]:
                 toolset=toolset,
                 may_be_prose=file not in named,
             )
+            # In a folder or a test, such a file may be meant for another tool.
+            if file in named and not report.is_test:
+                for gap in report.gaps:
+                    if gap.kind is FOREIGN_FORMAT:
+                        raise DamagedError(gap.message)
         except (OSError, DamagedError) as error:
             reason = getattr(error, "strerror", error)
             print(f"{file}: error: {reason}", file=sys.stderr)

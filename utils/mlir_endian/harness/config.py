@@ -74,7 +74,7 @@ def _view(config: Any, lit_config: Any) -> contextlib.AbstractContextManager[Non
     under_test, reference = open_launcher_folders(config.endian_settings)
     is_for_reference = "endian_for_reference" in vars(lit_config)
     shown = reference if reference and is_for_reference else under_test
-    return config_view.enter(config, under_test.bin, shown.platform.byte_order)
+    return config_view.enter(config, under_test.bin, shown.platform)
 
 
 def _name_of(platform: Platform) -> str:

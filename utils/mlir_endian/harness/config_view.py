@@ -1,17 +1,20 @@
-"""Shows a config, while it loads, the platform's tools and byte order."""
+"""Shows a config, while it loads, the platform's tools and processor."""
 
 from __future__ import annotations
 
 import contextlib
 import os
+import platform
 import sys
 import sysconfig
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import lit
+
+from ..platforms import Platform
 
 #: Code here asks about the Python that runs it, as ctypes and NumPy do.
 _LIBRARIES = (
@@ -30,20 +33,26 @@ def is_library(frame: types.FrameType) -> bool:
 
 
 @contextlib.contextmanager
-def enter(config: Any, tools: Path, byte_order: str) -> Iterator[None]:
-    def ask(_: object) -> str:
-        if is_library(sys._getframe(1)):
-            return _REAL_ORDER
-        config.endian_asks_byte_order = True
-        return byte_order
+def enter(config: Any, tools: Path, shown: Platform) -> Iterator[None]:
+    def answer(real: str, pretended: str) -> Callable[..., str]:
+        def ask(*_: object) -> str:
+            if is_library(sys._getframe(1)):
+                return real
+            config.endian_asks_processor = True
+            return pretended
 
-    kind, prefix = type(sys), f"{tools}{os.pathsep}"
-    sys.__class__ = type("module", (types.ModuleType,), {"byteorder": property(ask)})
+        return ask
+
+    kind, machine, prefix = type(sys), platform.machine, f"{tools}{os.pathsep}"
+    byte_order = property(answer(_REAL_ORDER, shown.byte_order))
+    sys.__class__ = type("module", (types.ModuleType,), {"byteorder": byte_order})
+    processor = shown.triple.partition("-")[0].replace("powerpc", "ppc")
+    platform.machine = answer(machine(), processor if shown.emulator else machine())
     os.environ["PATH"] = prefix + os.environ.get("PATH", "")
     if prefix not in config.environment.get("PATH", ""):
         config.environment["PATH"] = prefix + config.environment.get("PATH", "")
     try:
         yield
     finally:
-        sys.__class__ = kind
+        sys.__class__, platform.machine = kind, machine
         os.environ["PATH"] = os.environ["PATH"].replace(prefix, "", 1)

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import lit.formats
+
 from .. import site_config
 from ..errors import UserError
 from . import defaults, lit_hooks, scratch
@@ -127,11 +129,11 @@ class Discovery:
     def _add_reference_configs(
         self, tests: list[Any], lit_config: Any, *arguments: Any
     ) -> None:
-        """A config that asks for the byte order is another on the reference."""
+        """A config that asks about the processor is another on the reference."""
         asking = [
             test
             for test in tests
-            if "endian_asks_byte_order" in vars(test.config)
+            if "endian_asks_processor" in vars(test.config)
             and test.config.endian_settings.reference
         ]
         if not asking:
@@ -148,12 +150,16 @@ class Discovery:
         from ..audit import may_depend_on_byte_order
 
         config = test.config
+        # The audit reads RUN lines alone, and a format may run more than those.
+        inner = getattr(config.test_format, "inner", None)
+        if type(inner) is not lit.formats.ShTest or inner.preamble_commands:
+            return True
         folder = open_launcher_folders(config.endian_settings)[0]
         return may_depend_on_byte_order(
             Path(test.getFilePath()),
             platform=config.endian_platform,
             declarations=self._declarations,
-            substitutions=config.substitutions,
+            substitutions=[*inner.extra_substitutions, *config.substitutions],
             search_path=config.environment.get("PATH"),
             launchers=(folder.bin, folder.stock_bin),
         )

@@ -135,7 +135,7 @@ class _Judgement:
         ours, result = self.ours, self._result
         names = (reference.platform.name, ours.paths.platform.name)
         test = copy.copy(self._unmarked)
-        if "endian_asks_byte_order" in vars(test.config):
+        if "endian_asks_processor" in vars(test.config):
             test.config = getattr(test, "endian_reference_config", None)
         if test.config is None:
             self._leave_uncompared(f"its config is not meant for '{names[0]}'")
