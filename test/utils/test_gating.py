@@ -195,12 +195,11 @@ class ConfigTest(SuiteTest):
             "// RUN: mlir-cpu-runner %s --entry-point-result=void "
             "--shared-libs=%utils/libmlir_c_runner_utils.so > /dev/null\n"
             "llvm.func @printNewline()\n"
-            "llvm.func @main() { llvm.call @printNewline() : () -> ()\n llvm.return }\n",
+            "llvm.func @main() {\n llvm.call @printNewline() : () -> ()\n"
+            "llvm.return\n}\n",
         )
         self.write("b.mlir", "// RUN: mlir-opt %s | grep '1, [%first-9]'\n" + WIDE)
-        self.write(
-            "c.mlir", "// RUN: mlir-opt %s && test %first = 0\n"
-        )
+        self.write("c.mlir", "// RUN: mlir-opt %s && test %first = 0\n")
         options = ("--set=off=OFF", f"--set=utils={X86.parent}/lib")
         self.assertEqual(
             self.verdicts(S390X, "--compare", *options, ".", status=1),

@@ -48,19 +48,9 @@ foreach(runner mlir-cpu-runner mlir-runner)
   endif()
 endforeach()
 
-set(everything)
-foreach(kind DIALECT CONVERSION EXTENSION)
-  get_property(libraries GLOBAL PROPERTY MLIR_${kind}_LIBS)
-  list(APPEND everything ${libraries})
-endforeach()
-foreach(library Dialects Extensions Passes)
-  list(APPEND everything $<TARGET_NAME_IF_EXISTS:MLIRRegisterAll${library}>)
-endforeach()
 endian_relink(mlir-reduce Utilities.cpp
-  ${everything} MLIRLspServerLib MLIRQueryLib MLIRReduceLib)
+  MLIRCAPIRegisterEverything MLIRLspServerLib MLIRQueryLib MLIRReduceLib)
 if(TARGET endian-mlir-reduce)
-  # It only registers things, and optimizing that takes minutes.
-  target_compile_options(endian-mlir-reduce PRIVATE -O0)
   if(TARGET MLIRTestDialect)
     target_compile_definitions(endian-mlir-reduce PRIVATE MLIR_INCLUDE_TESTS)
     target_link_libraries(endian-mlir-reduce PRIVATE

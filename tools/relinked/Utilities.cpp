@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 //
 // mlir-reduce, mlir-query and mlir-lsp-server each need every dialect, which
-// is slow to compile and to link. So they are one program with three names.
+// is slow to link. So they are one program with three names. They register
+// through the C API, since MLIR ships that compiled, while InitAllDialects.h
+// takes a minute.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,10 +15,9 @@
 #include "Loader/Repairs.h"
 #include "Support/Compat.h"
 
+#include "mlir-c/RegisterEverything.h"
+#include "mlir/CAPI/IR.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
-#include "mlir/InitAllPasses.h"
 #include "mlir/Query/Matcher/Registry.h"
 #include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
 #include "mlir/Tools/mlir-query/MlirQueryMain.h"
@@ -66,14 +67,13 @@ static LogicalResult runQuery(int argc, char **argv, MLIRContext &context) {
 int main(int argc, char **argv) {
   StringRef name = llvm::sys::path::filename(argv[0]);
   DialectRegistry registry;
-  registerAllDialects(registry);
+  mlirRegisterAllDialects(wrap(&registry));
 #ifdef MLIR_INCLUDE_TESTS
   ::test::registerTestDialect(registry);
 #endif
   endian::registerRepairs(registry);
 
   if (name == "mlir-lsp-server") {
-    registerAllExtensions(registry);
 #ifdef MLIR_INCLUDE_TESTS
     ::test::registerTestTransformDialectExtension(registry);
     ::test::registerTestDynDialect(registry);
@@ -83,6 +83,6 @@ int main(int argc, char **argv) {
   MLIRContext context(registry);
   if (name == "mlir-query")
     return failed(runQuery(argc, argv, context));
-  registerAllPasses();
+  mlirRegisterAllPasses();
   return failed(mlirReduceMain(argc, argv, context));
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 import json
 import re
 import subprocess
@@ -15,7 +16,7 @@ from .errors import UserError, report
 _SUITE = locations.SOURCE_ROOT / "examples" / "suite"
 
 
-def _run_suite(*flags: str) -> dict[str, str]:
+def _run_suite(flags: list[str]) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder:
         results = Path(folder, "results.json")
         command = [sys.executable, str(locations.SOURCE_ROOT / "utils/mlir-endian")]
@@ -29,11 +30,13 @@ def _run_suite(*flags: str) -> dict[str, str]:
 
 def main() -> int:
     native = platforms.load("native").triple.split("-")[0].replace("_", "-")
-    columns = [
-        (native, _run_suite()),
-        ("stock s390x", _run_suite("--platform=s390x", "--stock")),
-        ("s390x with the plugin", _run_suite("--platform=s390x")),
-    ]
+    flags = {
+        native: [],
+        "stock s390x": ["--platform=s390x", "--stock"],
+        "s390x with the plugin": ["--platform=s390x"],
+    }
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        columns = list(zip(flags, pool.map(_run_suite, flags.values())))
     rows = [["examples/suite", *(title for title, _ in columns)]]
     for test in sorted(columns[0][1]):
         rows.append([test, *(verdicts[test] for _, verdicts in columns)])

@@ -77,6 +77,9 @@ def _provide_trees(name: str, recipe: Recipe) -> tuple[Tree, Tree]:
         except apt.Unavailable as error:
             failures.append(str(error))
         else:
+            if not host.needs_loader:
+                # The first brings the libraries that the unpacked tools need.
+                apt.install([f"libllvm{host.llvm}", *_OWN_RELEASE_PACKAGES])
             return host, target
     raise UserError(f"cannot set up '{name}': {'; '.join(failures)}")
 
@@ -157,10 +160,6 @@ def set_up(names: Sequence[str], *, tests: bool = False) -> None:
         emulator = pool.submit(lambda: _provide_emulator() if crosses else "")
         plans = dict(zip(names, pool.map(_provide_trees, names, recipes)))
         installed.result()
-        # The first brings the libraries that the unpacked tools need.
-        own = {host.llvm for host, _ in plans.values() if not host.needs_loader}
-        for llvm in own:
-            apt.install([f"libllvm{llvm}", *_OWN_RELEASE_PACKAGES])
         settings = [_settings(n, *plans[n], emulator.result()) for n in plans]
         list(pool.map(_configure, plans, settings))
     _build(list(plans), tests)
