@@ -135,6 +135,12 @@ class S390xTest(DiffCase):
         self.assertIn("bytes reversed in groups of 4", report["cause"])
         self.assertIs(report["plugin_repairs"], True)
 
+    def test_passes_are_traced_whatever_the_tool_is_called(self):
+        tool = self.write("compile", '#!/bin/sh\nexec mlir-opt "$@"\n')
+        tool.chmod(0o755)
+        report = self.explain(BLOB, "--stock", tool, "--convert-arith-to-spirv")
+        self.assertEqual(report["pass"], "convert-arith-to-spirv")
+
     def test_a_crash_while_parsing(self):
         source = '%0 = arith.constant dense<"0x05000000"> : tensor<1000000xi32>'
         report = self.explain(source, "--stock", "mlir-opt", "--cse")

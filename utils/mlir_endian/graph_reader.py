@@ -78,14 +78,13 @@ def translate(
     """The result and the warnings. Raises `Refused`, or UserError if it broke."""
     name = str(data.absolute()) if isinstance(data, Path) else "<stdin>"
     try:
-        result = subprocess.run(
-            [*reader, translation, name if isinstance(data, Path) else "-"],
-            input=b"" if isinstance(data, Path) else data,
-            # It is the harness's own, and not a tool of the test that is watched.
-            env={k: v for k, v in os.environ.items() if k != watch.LOG_VARIABLE},
-            capture_output=True,
-            check=False,
-        )
+        with watch.paused():
+            result = subprocess.run(
+                [*reader, translation, name if isinstance(data, Path) else "-"],
+                input=b"" if isinstance(data, Path) else data,
+                capture_output=True,
+                check=False,
+            )
     except OSError as error:
         raise UserError(f"cannot run {reader[-1]}: {error.strerror}") from None
     stderr = os.fsdecode(result.stderr)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from . import elf, platforms, programs
@@ -88,6 +89,17 @@ class Watch:
             ]
             added["QEMU_SET_ENV"] = ",".join(filter(None, entries))
         return added
+
+
+@contextlib.contextmanager
+def paused() -> Iterator[None]:
+    """For what the harness itself starts from within a test."""
+    log = os.environ.pop(LOG_VARIABLE, None)
+    try:
+        yield
+    finally:
+        if log:
+            os.environ[LOG_VARIABLE] = log
 
 
 def read(log: Path) -> list[Event]:

@@ -34,6 +34,7 @@ _GENERIC = options(
     "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-disable-threading"
 )
 _DECIMAL = options(f"--{_HEX}=-1")
+_OPTIMIZER_OPTIONS = (b"--pass-pipeline", b"--mlir-print-ir-before-all")
 _NO_PASSES = options("--mlir-debug-counter=pass-execution-count=0")
 _TRACE = options(
     "--mlir-print-ir-before-all", "--mlir-print-ir-after-all", f"-o={os.devnull}"
@@ -95,7 +96,9 @@ class Investigation:
     def __init__(self, reference: ToolRunner, test: ToolRunner) -> None:
         self.reference, self.test = reference, test
         self.invocation = test.invocation
-        self.is_opt = test.tool.endswith("opt")
+        offered = reference.run(options("--help")).streams["stdout"]
+        #: Whether the tool is made like mlir-opt, and so can show its passes' work.
+        self.is_opt = all(option in offered for option in _OPTIMIZER_OPTIONS)
         #: The input as the reference parsed it, in the generic form.
         self.parsed: list[str] = []
         self.trace: list[str] = []
