@@ -426,7 +426,7 @@ class UnderstandingTest(AuditCase):
         self.write(graph(3)[:-2], "cut.pb")
         self.expect_gaps(
             [
-                (run("mlir-opt %S/a.npy"), "unknown-format"),
+                (run("mlir-opt %S/a.npy"), "foreign-format"),
                 (run("mlir-opt %S/a.json"), "unknown-format"),
                 (run("mlir-opt %S/cut.pb"), "unknown-format"),
                 (run("mlir-opt %s | diff - %S/a.json"),),

@@ -136,7 +136,8 @@ class S390xTest(DiffCase):
         self.assertIs(report["plugin_repairs"], True)
 
     def test_passes_are_traced_whatever_the_tool_is_called(self):
-        tool = self.write("compile", '#!/bin/sh\nexec mlir-opt "$@"\n')
+        tool = self.folder / "compile"
+        tool.write_text('#!/bin/sh\nexec mlir-opt "$@"\n')
         tool.chmod(0o755)
         report = self.explain(BLOB, "--stock", tool, "--convert-arith-to-spirv")
         self.assertEqual(report["pass"], "convert-arith-to-spirv")

@@ -42,6 +42,8 @@ class InstallTest(CommandTest):
 
     def test_a_project_cross_builds_against_a_prefix(self):
         prefix = self.install("s390x")
+        # LLVM's tablegen() does not quote an apostrophe.
+        self.folder = self.plain_folder / "my project"
         shutil.copytree(ROOT / "examples/foo-opt", self.folder / "foo")
         command = prefix / "bin/mlir-endian"
         self.call(command, "cmake", "--platform=s390x", "foo", "-Bbuild", "-GNinja")

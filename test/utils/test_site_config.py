@@ -114,7 +114,7 @@ class HereTest(unittest.TestCase):
             output = build / "lit.site.cfg.py"
             mlir_endian("site-config", tests, "--tool-dir", bin, "-o", output)
             result = mlir_endian("lit", build, "-v")
-            self.assertRegex(result.stdout, "PASS: t :: a.own", result.stderr)
+            self.assertRegex(result.stdout, "HOST_ONLY: t :: a.own", result.stderr)
 
     def test_trouble_takes_one_line(self):
         for arguments in ([], ["missing"], [".", "--config=missing"]):

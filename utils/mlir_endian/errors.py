@@ -1,5 +1,8 @@
 """The one kind of failure that the command line reports without a traceback."""
 
+import contextlib
+import os
+import signal
 import sys
 
 #: The status for anything that kept a command from doing its job.
@@ -8,6 +11,14 @@ TROUBLE = 2
 
 class UserError(Exception):
     """Something that the user can mend. The message is one line that says how."""
+
+
+def pass_on_signal(status: int) -> None:
+    """Ends as a child did that a signal killed, which `not --crash` has to see."""
+    if status < 0:
+        with contextlib.suppress(OSError):
+            signal.signal(-status, signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
 
 
 def report(error: Exception) -> int:

@@ -213,10 +213,6 @@ def main(settings_text: str, argv: list[str]) -> NoReturn:
             f"{settings['program']} got no graph, and its own MLIR is not repaired, "
             "so it could print wrong values; link it with the MLIREndian library",
         )
-    # `not --crash` has to see the signal.
-    if status < 0:
-        with contextlib.suppress(OSError):
-            signal.signal(-status, signal.SIG_DFL)
-        os.kill(os.getpid(), -status)
+    errors.pass_on_signal(status)
     # The thread that reads stdin may never end.
     os._exit(status)

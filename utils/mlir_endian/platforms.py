@@ -7,6 +7,7 @@ import dataclasses
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -205,6 +206,11 @@ def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
     if "triple" in fields:
         is_big = _BIG_ENDIAN_CPU.fullmatch(fields["triple"].lower().split("-")[0])
         fields.setdefault("byte_order", "big" if is_big else "little")
+    if (words := fields.get("emulator")) and not shutil.which(words[0]):
+        # Set-up unpacks an emulator, and does not install it.
+        for unpacked in locations.cache_root().glob("*-qemu-*/usr/bin/*"):
+            if unpacked.name == words[0]:
+                fields["emulator"] = (str(unpacked), *words[1:])
     if parent:
         base = _read(
             _find(parent, file.parent, may_set_up),

@@ -6,7 +6,7 @@ import argparse
 import os
 import signal
 
-from .. import platforms, programs, tools
+from .. import errors, platforms, programs, tools
 from . import (
     add_legalize_argument,
     add_platform_arguments,
@@ -39,7 +39,8 @@ def main(args: argparse.Namespace) -> int:
 
         # This process has to outlive a script, to remove the launchers.
         status = subprocess.call(argv, env=env, close_fds=False)
-        return 128 - status if status < 0 else status
+        errors.pass_on_signal(status)
+        return status
     # Python ignores these signals, and the tool would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
