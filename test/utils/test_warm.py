@@ -94,6 +94,16 @@ class WarmTest(CommandTest):
         result = self.endian("lit", "--platform=s390x", ".", "-v")
         self.assertEqual(result.stdout.count("PASS: "), 1)
 
+    def test_one_worker_serves_a_whole_recorded_suite(self):
+        seen = self.plain_folder / "processes"
+        # The error quotes the file, which starts with the process's number.
+        test = f"// RUN: not mlir-opt /proc/self/stat 2>&1 | grep '^[0-9]' >> {seen}\n"
+        for name in ("a/a.mlir", "a/b.mlir", "b/a.mlir"):
+            self.write(name, test)
+        self.endian("lit", "--platform=s390x", ".", "-j1", "-Dendian_digests=1")
+        processes = [line.split()[0] for line in seen.read_text().splitlines()]
+        self.assertEqual(processes, processes[:1] * 3)
+
     def start_waiting_run(self, *lit_arguments):
         """Returns once a warm mlir-opt waits for `self.pipe`."""
         self.pipe = self.plain_folder / "pipe"

@@ -69,10 +69,13 @@ static std::string getStartKey(const Launch &launch) {
         key += digest(*entry);
 
   Message paths = {launch.program};
-  for (const char *name : {"LD_LIBRARY_PATH", "LD_PRELOAD"})
+  // An empty entry is the working folder in the first, and nothing in the
+  // other.
+  for (std::string name : {"LD_LIBRARY_PATH", "LD_PRELOAD"})
     if (std::string list = lookUp(launch.environment, name); list.size() > 1)
       for (const std::string &path : splitAt(':', list.substr(1)))
-        paths.push_back(path);
+        if (!path.empty() || name == "LD_LIBRARY_PATH")
+          paths.push_back(path);
   char folder[4096];
   if (std::any_of(paths.begin(), paths.end(),
                   [](const std::string &path) { return path[0] != '/'; }) &&

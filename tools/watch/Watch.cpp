@@ -29,10 +29,20 @@ static long readLink(const char *link, char *target) {
   return size;
 }
 
+/// A warm worker is replaced when a variable changes that `getenv` gave out
+/// before `main`, and ours change with each command.
+static const char *lookUp(const char *name) {
+  size_t size = strlen(name);
+  for (char **entry = environ; entry && *entry; ++entry)
+    if (!strncmp(*entry, name, size) && (*entry)[size] == '=')
+      return *entry + size + 1;
+  return nullptr;
+}
+
 /// Logs `path`, which may be relative to the open `folder`.
 static void note(char kind, const char *path, int folder = AT_FDCWD) {
-  const char *log = getenv("MLIR_ENDIAN_WATCH");
-  const char *kinds = getenv("MLIR_ENDIAN_WATCH_KINDS");
+  const char *log = lookUp("MLIR_ENDIAN_WATCH");
+  const char *kinds = lookUp("MLIR_ENDIAN_WATCH_KINDS");
   if (!path || !*path || !log || !kinds || !strchr(kinds, kind))
     return;
   int error = errno;
@@ -55,8 +65,8 @@ static void note(char kind, const char *path, int folder = AT_FDCWD) {
 /// What an emulated program starts runs on the host, and needs the host's copy
 /// of this library.
 static void restoreHostPreload() {
-  const char *host = getenv("MLIR_ENDIAN_HOST_PRELOAD");
-  const char *current = getenv("LD_PRELOAD");
+  const char *host = lookUp("MLIR_ENDIAN_HOST_PRELOAD");
+  const char *current = lookUp("LD_PRELOAD");
   if (host && current && !strstr(current, host))
     setenv("LD_PRELOAD", host, /*replace=*/true);
 }
