@@ -20,6 +20,21 @@ X86 = platforms.load("native").tool_dirs[0]
 
 
 class CompareTest(SuiteTest):
+    def test_a_warning_about_a_blob_is_no_difference_but_a_misreading_is(self):
+        source = (
+            "llvm.mlir.global @g(dense_resource<w> : tensor<2xi8>)\n"
+            ": !llvm.array<2 x i32>\n"
+            '{-# dialect_resources: {builtin: {w: "0x040000000500000006000000"}} #-}'
+        )
+        self.write("unread.mlir", f"// RUN: mlir-opt --cse %s\n{source}")
+        self.write("read.mlir", f"// RUN: mlir-translate -mlir-to-llvmir %s\n{source}")
+        self.assertEqual(
+            self.verdicts(S390X, "--compare", ".", "-a", status=1),
+            {"unread.mlir": "PASS", "read.mlir": "DIVERGED"},
+        )
+        (unread,) = (t for t in self.report["tests"] if t["code"] == "PASS")
+        self.assertIn("may be read in the wrong order", unread["output"])
+
     def test_marks_mean_the_same_with_and_without_compare(self):
         fails = "// RUN: mlir-opt %s | grep absent\n"
         cases = {

@@ -16,8 +16,14 @@ _EMULATOR_NOISE = re.compile(
 _CRASH_REPORT = re.compile(rb"(?:PLEASE submit a bug report|Stack dump:\n).*", re.S)
 _TEMPORARY_NAME = re.compile(rb"<temp>/tmp/[\w.-]+")
 
-#: What MLIR prints that can be steady on one machine, and yet is no result.
+#: What a tool prints that can be steady on one machine, and yet is no result.
 _INCIDENTAL = (
+    # The plugin's doubt about a blob. The rest of the output settles it.
+    (
+        b"the wrong order",
+        re.compile(rb"^.*warning: .*, so its bytes are .* wrong order.*\n", re.M),
+        b"",
+    ),
     (b"[thread ", re.compile(rb"\[thread [^\]\n]*\]"), b"[thread]"),
     (b"base@ = ", re.compile(rb"base@ = (?:0x[0-9a-f]+|0)"), b"base@ = <address>"),
     (b"%)", re.compile(rb" *\d+\.\d{4} \( *(?:\d+\.\d|-?nan)%\)"), b" <time>"),
