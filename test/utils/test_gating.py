@@ -20,6 +20,25 @@ X86 = platforms.load("native").tool_dirs[0]
 
 
 class CompareTest(SuiteTest):
+    def test_a_repaired_test_and_our_own_options_agree(self):
+        self.write("xfail.mlir", "// XFAIL: target=s390x{{.*}}\n" + WIDE_TEST)
+        self.write("skip.mlir", "// UNSUPPORTED: target=s390x{{.*}}\n" + WIDE_TEST)
+        self.write("help.mlir", "// RUN: mlir-translate --help\n")
+        self.assertEqual(
+            self.verdicts(S390X, "--compare", "."),
+            {"xfail.mlir": "REPAIRED", "skip.mlir": "REPAIRED", "help.mlir": "PASS"},
+        )
+
+    def test_a_missing_command_does_not_wait_for_the_timeout(self):
+        self.write(
+            "lit.cfg.py",
+            "import lit.formats\nconfig.suffixes = ['.mlir']\n"
+            "config.name, config.test_format = 'own', lit.formats.ShTest()\n",
+        )
+        self.write("a.mlir", "// RUN: absent-command\n")
+        verdicts = self.verdicts(".", "--timeout=100000", status=1)
+        self.assertEqual(verdicts, {"a.mlir": "FAIL"})
+
     def test_a_warning_about_a_blob_is_no_difference_but_a_misreading_is(self):
         source = (
             "llvm.mlir.global @g(dense_resource<w> : tensor<2xi8>)\n"

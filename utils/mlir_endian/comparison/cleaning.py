@@ -15,15 +15,20 @@ _EMULATOR_NOISE = re.compile(
 )
 _CRASH_REPORT = re.compile(rb"(?:PLEASE submit a bug report|Stack dump:\n).*", re.S)
 _TEMPORARY_NAME = re.compile(rb"<temp>/tmp/[\w.-]+")
+#: The plugin's warning about a blob, which the rest of the output settles. It may
+#: follow a line that the tool has not finished.
+_DOUBT = re.compile(
+    rb"(?:within split at |^(?!.*within split at ))"
+    rb".*warning: .*, so its bytes are .* the wrong order.*\n",
+    re.M,
+)
+#: A relinked tool has our options, and the reference's original does not.
+_OWN_HELP = re.compile(rb"^  --endian-\S+ +- .*\n(?:    =.*\n)*", re.M)
 
 #: What a tool prints that can be steady on one machine, and yet is no result.
 _INCIDENTAL = (
-    # The plugin's doubt about a blob. The rest of the output settles it.
-    (
-        b"the wrong order",
-        re.compile(rb"^.*warning: .*, so its bytes are .* wrong order.*\n", re.M),
-        b"",
-    ),
+    (b"the wrong order", _DOUBT, b""),
+    (b"  --endian-", _OWN_HELP, b""),
     (b"[thread ", re.compile(rb"\[thread [^\]\n]*\]"), b"[thread]"),
     (b"base@ = ", re.compile(rb"base@ = (?:0x[0-9a-f]+|0)"), b"base@ = <address>"),
     (b"%)", re.compile(rb" *\d+\.\d{4} \( *(?:\d+\.\d|-?nan)%\)"), b" <time>"),

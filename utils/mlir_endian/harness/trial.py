@@ -18,6 +18,7 @@ from .. import tools, watch
 from ..comparison import Cleaner
 from ..platforms import Platform
 from . import compare, features, launchers, lit_hooks, scratch
+from .verdicts import REPAIRED
 from .warm import DEATH_SUFFIX
 
 TEMPORARY_VARIABLES = ("TMPDIR", "TMP", "TEMP", "TEMPDIR")
@@ -56,7 +57,7 @@ class Trial:
 
     @property
     def passed(self) -> bool:
-        return self.result.code in (lit.Test.PASS, lit.Test.FLAKYPASS)
+        return self.result.code in (lit.Test.PASS, lit.Test.FLAKYPASS, REPAIRED)
 
 
 def as_little_endian(test: Any, platform: Platform) -> Any:
