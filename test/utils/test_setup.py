@@ -105,6 +105,17 @@ class MirrorTest(CommandTest):
         self.assertEqual(os.listdir(self.folder / "lists"), [])
         self.assertFalse((self.folder / "hook").exists())
 
+    def test_a_library_that_debian_moved_is_found_in_its_old_place(self):
+        self.write("libc6-dev/usr/lib/s390x-linux-gnu/libMLIR.so.1", "moved")
+        link = self.folder / "libc6-dev/usr/lib/llvm-1/lib/libMLIR.so"
+        link.parent.mkdir(parents=True)
+        link.symlink_to("libMLIR.so.1")
+        self.publish("unstable", {"s390x": [NEW]})
+        tree = Tree("unstable", "s390x", NEW)
+        tree.unpack()
+        old = tree.root / "usr/lib/llvm-1/lib/libMLIR.so.1"
+        self.assertEqual(old.read_text(), "moved")
+
     def test_a_version_that_is_no_longer_offered(self):
         self.publish("unstable", {"s390x": [OLD]})
         self.assert_refused(f"Debian unstable does not offer mlir-{NEW}-tools.* s390x")

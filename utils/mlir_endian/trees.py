@@ -94,6 +94,7 @@ class Tree:
         # The linker is to take this one, and not the compiler's.
         for library in root.glob("usr/lib/*/libstdc++.so.6"):
             library.with_suffix("").symlink_to(library.name)
+        _mend_links(root)
         if self.arch == apt.architecture():
             write_wrapper(root / LOADER, library_dirs(root))
         if self.needs_loader:
@@ -117,6 +118,16 @@ def _extract(packages: Sequence[Path], root: Path) -> None:
             if link.is_symlink() and (target := os.readlink(link)).startswith("/"):
                 link.unlink()
                 link.symlink_to(os.path.relpath(root / target[1:], folder))
+
+
+def _mend_links(root: Path) -> None:
+    """Debian's MLIR 21 moved a library, and its CMake files look in the old place."""
+    for link in root.glob("usr/lib/llvm-*/lib/*.so"):
+        old = link.resolve()
+        if not old.exists() and root.resolve() in old.parents:
+            for new in root.resolve().glob(f"usr/lib/*-linux-*/{old.name}"):
+                if new.exists() and old.parent.exists():
+                    old.symlink_to(os.path.relpath(new, old.parent))
 
 
 def _keep_one_emulator(root: Path) -> None:

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/ElementLayout.h"
+#include "Support/Compat.h"
 #include "Support/Swap.h"
 
 #include "mlir/IR/Builders.h"
@@ -23,7 +24,8 @@ TEST(ElementLayout, Sizes) {
   auto getSize = [](Type type, uint64_t count) {
     return ElementLayout::get(type)->getStorageBytes(count);
   };
-  EXPECT_EQ(getSize(b.getI1Type(), 9), 2u);
+  EXPECT_EQ(getSize(b.getI1Type(), 9), compat::hasPackedI1 ? 2u : 9u);
+  EXPECT_EQ(ElementLayout::getPortable(b.getI1Type())->getStorageBytes(9), 2u);
   EXPECT_EQ(getSize(ComplexType::get(b.getI1Type()), 9), 18u);
   EXPECT_EQ(getSize(b.getIntegerType(17), 2), 6u);
   EXPECT_EQ(getSize(b.getIndexType(), 2), 16u);
