@@ -20,6 +20,12 @@ X86 = platforms.load("native").tool_dirs[0]
 
 
 class CompareTest(SuiteTest):
+    def test_a_test_that_fails_on_both_is_a_failure_whatever_differs(self):
+        self.write("a.mlir", f"// RUN: mlir-opt %s | grep absent\n{WIDE}")
+        verdicts = self.verdicts(S390X, "--stock", "--compare", ".", status=1)
+        self.assertEqual(verdicts, {"a.mlir": "FAIL"})
+        self.assertIn("fails on native too.\nA command differs", self.last.stdout)
+
     def test_a_repaired_test_and_our_own_options_agree(self):
         self.write("xfail.mlir", "// XFAIL: target=s390x{{.*}}\n" + WIDE_TEST)
         self.write("skip.mlir", "// UNSUPPORTED: target=s390x{{.*}}\n" + WIDE_TEST)

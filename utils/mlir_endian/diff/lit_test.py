@@ -58,8 +58,8 @@ def run(
     test = json.loads(report.read_bytes())["tests"][0]
     code, facts = test["code"], test["endian"]
     output = test["output"].rpartition("To see why:")[0] or test["output"]
-    if code == "DIVERGED":
-        return Outcome("different", code, output.strip(), replay.load(keep))
+    if (command_run := replay.load(keep)) or code == "DIVERGED":
+        return Outcome("different", code, output.strip(), command_run)
     if code == "UNSTABLE":
         return Outcome("unstable", code, facts["reason"], None)
     if not facts["compared"]:

@@ -180,9 +180,12 @@ class _Judgement:
                 passes, fails = names[ours.passed], names[theirs.passed]
                 report += f"The test passes on {passes}, but not on {fails}:\n"
                 report += theirs.result.output if ours.passed else result.output
-            elif not ours.passed:
-                report += "The test fails on both.\n"
-            self._diverge(report, entry)
+            if ours.passed or theirs.passed:
+                self._diverge(report, entry)
+            else:
+                # No verdict of its own: once a pipeline's last command has failed,
+                # lit drains the pipes, and the tools get what is left.
+                _restate(result, result.code, there + report)
             if differences and self._options.keep:
                 roots = (reference.root, ours.paths.root)
                 replay.save(self._options.keep, differences[0].reference, roots)

@@ -10,6 +10,7 @@ import io
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -62,20 +63,15 @@ def allow_external_shell() -> None:
 def allow_timeouts() -> None:
     """lit needs psutil for --timeout, where Linux's /proc is enough."""
     execute = lit.TestRunner.executeShCmd
-    helper, helpers = lit.TestRunner.TimeoutHelper, []
-
-    def new_helper(timeout: int) -> Any:
-        helpers.append(helper(timeout))
-        return helpers[-1]
 
     def execute_and_cancel(*arguments: Any, **options: Any) -> Any:
         """If a command is not found, lit leaves its timer, and waits for it to end."""
         try:
-            with _replaced(lit.TestRunner, "TimeoutHelper", new_helper):
-                return execute(*arguments, **options)
+            return execute(*arguments, **options)
         finally:
-            while helpers:
-                helpers.pop().cancel()
+            for thread in threading.enumerate():
+                if isinstance(thread, threading.Timer):
+                    thread.cancel()
 
     lit.TestRunner.executeShCmd = execute_and_cancel
     is_supported = lit.util.killProcessAndChildrenIsSupported()[0]
