@@ -27,6 +27,11 @@
 #if ENDIAN_HAS_SLICE_MATCHERS
 #include "mlir/Query/Matcher/SliceMatchers.h"
 #endif
+#if __has_include("llvm/Support/LSP/Protocol.h")
+#include "llvm/Support/LSP/Protocol.h"
+#else
+#include "mlir/Tools/lsp-server-support/Protocol.h"
+#endif
 
 using namespace mlir;
 
@@ -64,6 +69,24 @@ static LogicalResult runQuery(int argc, char **argv, MLIRContext &context) {
   return mlirQueryMain(argc, argv, context, matchers);
 }
 
+static LogicalResult runServer(int argc, char **argv,
+                               DialectRegistry &registry) {
+#ifdef MLIR_INCLUDE_TESTS
+  ::test::registerTestTransformDialectExtension(registry);
+  ::test::registerTestDynDialect(registry);
+#if __has_include("mlir/Tools/mlir-lsp-server/MlirLspRegistryFunction.h")
+  // Upstream's tests ask for no dialects through the name of a file.
+  DialectRegistry none;
+  return MlirLspServerMain(
+      argc, argv, [&](const auto &file) -> DialectRegistry & {
+        bool isBare = file.uri().contains("-disable-lsp-registration");
+        return isBare ? none : registry;
+      });
+#endif
+#endif
+  return MlirLspServerMain(argc, argv, registry);
+}
+
 int main(int argc, char **argv) {
   StringRef name = llvm::sys::path::filename(argv[0]);
   DialectRegistry registry;
@@ -73,13 +96,8 @@ int main(int argc, char **argv) {
 #endif
   endian::registerRepairs(registry);
 
-  if (name == "mlir-lsp-server") {
-#ifdef MLIR_INCLUDE_TESTS
-    ::test::registerTestTransformDialectExtension(registry);
-    ::test::registerTestDynDialect(registry);
-#endif
-    return failed(MlirLspServerMain(argc, argv, registry));
-  }
+  if (name == "mlir-lsp-server")
+    return failed(runServer(argc, argv, registry));
   MLIRContext context(registry);
   if (name == "mlir-query")
     return failed(runQuery(argc, argv, context));

@@ -27,6 +27,8 @@ HOST_TOOLS = (
     "*-pdll",
     "*-pdll-lsp-server",
     "*-to-irdl",
+    "mlir-irdl-to-cpp",
+    "mlir-rewrite",
 )
 
 #: In a launcher folder: for each launcher, its tool and the files that it runs.
