@@ -18,8 +18,11 @@ class CacheTest(SuiteTest):
         return {t["name"].split(" :: ")[1][:-5] for t in tests if t["endian"]["cached"]}
 
     def change(self, file):
-        with file.open("ab") as stream:
+        """A worker may outlive its run by a moment, and keep a program busy."""
+        copy = shutil.copy(file, self.plain_folder / "changed")
+        with copy.open("ab") as stream:
             stream.write(b"\n")
+        copy.replace(file)
 
     def test_files_arguments_and_environment(self):
         early = self.plain_folder / "early"
