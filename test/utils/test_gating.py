@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import time
+import unittest
 from xml.etree import ElementTree
 
 from support import COMMAND, ROOT, WIDE, WIDE_TEST, SuiteTest
@@ -20,6 +21,18 @@ X86 = platforms.load("native").tool_dirs[0]
 
 
 class CompareTest(SuiteTest):
+    @unittest.skipIf(len(os.sched_getaffinity(0)) == 1, "nothing can race")
+    def test_a_difference_that_needs_two_processors_is_unstable(self):
+        self.write("Inputs/true", WIDE.replace('"0x010000020000"', "[1, 2]"))
+        self.write("Inputs/false", WIDE)
+        source = "cat %S/Inputs/$(test $(nproc) = 1 && echo true || echo false)"
+        self.write("a.mlir", f"// RUN: sh -c '{source}' | mlir-opt\n")
+        self.write("b.mlir", PRINTS)
+        self.assertEqual(
+            self.verdicts(S390X, "--stock", "--compare", ".", status=1),
+            {"a.mlir": "UNSTABLE", "b.mlir": "DIVERGED"},
+        )
+
     def test_a_test_that_fails_on_both_is_a_failure_whatever_differs(self):
         self.write("a.mlir", f"// RUN: mlir-opt %s | grep absent\n{WIDE}")
         verdicts = self.verdicts(S390X, "--stock", "--compare", ".", status=1)

@@ -135,6 +135,12 @@ class Comparison:
         for index, other in _pair(self._theirs, again).items():
             self._samples[index].append(again[other].seen_as(self._theirs[index]))
 
+    def against(self, ours: Recording) -> Comparison:
+        """The same runs of the reference, and another of the platform."""
+        other = Comparison(ours, self._theirs)
+        other._samples = self._samples
+        return other
+
     @property
     def unpaired(self) -> list[ToolRun]:
         """The commands that only one of the two platforms ran."""

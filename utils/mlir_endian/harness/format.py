@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import dataclasses
 import functools
 import os
 import shlex
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +34,20 @@ def _restate(result: Any, code: Any, preface: str = "") -> None:
 
 def _as_errors(messages: list[str]) -> str:
     return "".join(f"mlir-endian: error: {message}\n" for message in messages)
+
+
+@contextlib.contextmanager
+def _one_processor() -> Iterator[None]:
+    """LLVM sizes its pool of threads by the processors that it may use."""
+    if sys.platform != "linux":
+        yield
+        return
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 @dataclasses.dataclass
@@ -171,6 +188,12 @@ class _Judgement:
             comparison.add_repeat(run_reference().recording)
             differences = comparison.differences(Agreement.DIFFERENT)
 
+        if differences and is_alike and ours.passed and self._agrees_alone(comparison):
+            command = differences[0].reference.command
+            self._facts.reason = f"it differs only when its threads race: {command}"
+            _restate(result, UNSTABLE, compare.describe(differences[0], names))
+            return
+
         entry = known.find(self._options.known_differences, self._test)
         if result.code is lit.Test.TIMEOUT and not (entry and theirs.passed):
             _restate(result, result.code, there)
@@ -193,6 +216,14 @@ class _Judgement:
             _restate(result, result.code, there)
         else:
             self._note_gaps(comparison, theirs)
+
+    def _agrees_alone(self, comparison: compare.Comparison) -> bool:
+        """An emulator's threads can meet in ways that the reference's never do."""
+        with _one_processor():
+            again = self._run(self._unmarked, self.ours.paths)
+        other = comparison.against(again.recording)
+        differences = other.differences(Agreement.DIFFERENT)
+        return again.passed and not differences and not other.unpaired
 
     def _leave_uncompared(self, reason: str) -> None:
         self._facts.reason = f"not compared: {reason}"
