@@ -13,7 +13,8 @@ from .errors import UserError
 
 
 def say(message: str) -> None:
-    print(f"mlir-endian: {message}", file=sys.stderr, flush=True)
+    # One write, since several steps speak at once.
+    print(f"mlir-endian: {message}\n", end="", file=sys.stderr, flush=True)
 
 
 def call(argv: Sequence[str | Path], *, quiet: bool = False) -> str:
