@@ -35,6 +35,9 @@ _TEST_PACKAGES = [
 #: Another compiler has other warnings, which must not stop a user's set-up.
 _WARNING_FREE_GCC = "12"
 
+#: The setting spares each compilation a run of the preprocessor.
+_CCACHE = "CCACHE_DEPEND=1;ccache"
+
 #: The name under which it was released.
 install_packages = apt.install
 
@@ -97,8 +100,9 @@ def _settings(name: str, host: Tree, target: Tree, qemu: str) -> dict[str, objec
         "ENDIAN_WERROR": "ON" if compiler == _WARNING_FREE_GCC else "OFF",
         # The system's own Python is the one that sees the system's NumPy.
         "Python3_EXECUTABLE": "/usr/bin/python3",
-        "CMAKE_CXX_FLAGS_RELEASE": "-O2",
-        "CMAKE_CXX_COMPILER_LAUNCHER": f"env;CCACHE_BASEDIR={source};ccache",
+        # GCC spends a tenth of its time collecting garbage below this size, in kB.
+        "CMAKE_CXX_FLAGS_RELEASE": "-O2 --param=ggc-min-heapsize=1048576",
+        "CMAKE_CXX_COMPILER_LAUNCHER": f"env;CCACHE_BASEDIR={source};{_CCACHE}",
         "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
         # Most of a file's time goes on MLIR's headers.
         "CMAKE_UNITY_BUILD": "ON",
