@@ -3,6 +3,7 @@
 import contextlib
 import os
 import resource
+import shlex
 import shutil
 import signal
 import subprocess
@@ -103,6 +104,25 @@ class WarmTest(CommandTest):
         self.endian("lit", "--platform=s390x", ".", "-j1", "-Dendian_digests=1")
         processes = [line.split()[0] for line in seen.read_text().splitlines()]
         self.assertEqual(processes, processes[:1] * 3)
+
+    def test_diff_is_warm_and_explains_what_it_does_cold(self):
+        self.write("wide.mlir", WIDE)
+        (qemu, *options), log = platforms.load("s390x").emulator, self.folder / "log"
+        self.write("qemu", f'#!/bin/sh\necho >> {log.name}\nexec "{qemu}" "$@"\n')
+        (self.folder / "qemu").chmod(0o755)
+        emulator = shlex.join([str(self.folder / "qemu"), *options])
+        self.write("own.ini", f"[platform]\ninherit = s390x\nemulator = {emulator}\n")
+        reports, starts = [], []
+        for flags in [], ["--cold"]:
+            log.write_text("")
+            words = ["--platform=own.ini", "--stock", *flags, "mlir-opt", "wide.mlir"]
+            reports.append(self.endian("diff", *words, status=1).stdout)
+            starts.append(len(log.read_text()))
+        self.assertIn("first stage:  parsing", reports[0])
+        self.assertEqual(reports[0], reports[1])
+        # One worker has the stock tool, and one the tool with the plugin.
+        self.assertEqual(starts[0], 2)
+        self.assertGreater(starts[1], 2)
 
     def start_waiting_run(self, *lit_arguments):
         """Returns once a warm mlir-opt waits for `self.pipe`."""

@@ -50,6 +50,9 @@ def add_suite_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="a program with MLIR in it that tests may run on this machine",
     )
+    parser.add_argument(
+        "--cold", action="store_true", help="start the emulator anew for each command"
+    )
 
 
 def apply_legalize_bitcast(args: argparse.Namespace) -> None:

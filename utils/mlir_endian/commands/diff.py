@@ -63,6 +63,7 @@ def _leave_nothing_behind() -> None:
 def _lit_options(args: argparse.Namespace, sides: Sequence[Platform]) -> list[str]:
     words = [f"--reference={sides[0].file}", f"--platform={sides[1].file}"]
     words += ["--stock"] * args.stock + ["--legalize-bitcast"] * args.legalize_bitcast
+    words += ["--cold"] * args.cold
     words += [f"--set={each}" for each in args.set]
     return words + [f"--host-tool={name}" for name in args.host_tool]
 
@@ -82,7 +83,7 @@ def _explain(
     stock: bool,
     command: str | None = None,
 ) -> int:
-    comparison = diff.compare(sides, words[0], words[1:], stock=stock)
+    comparison = diff.compare(sides, words[0], words[1:], stock=stock, warm=not args.cold)
     names = [side.name for side in sides]
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     record = report.to_json(comparison, *names)

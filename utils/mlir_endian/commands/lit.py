@@ -67,9 +67,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="run just the tests that 'audit --list' names",
     )
     parser.add_argument(
-        "--cold", action="store_true", help="start the emulator anew for each command"
-    )
-    parser.add_argument(
         "suite",
         metavar="SUITE",
         help="a test, a folder of tests, or a build's folder with a site config",

@@ -86,8 +86,7 @@ def _measure(reference: ToolRunner, test: ToolRunner) -> Comparison:
 
 def _plugin_repairs(test: ToolRunner, tool: str, stock: Comparison) -> bool | None:
     try:
-        repaired = ToolRunner(test.platform, tool, test.invocation, stock=False)
-        result = repaired.run(test.invocation.arguments)
+        result = test.with_tool(tool, repaired=True).run(test.invocation.arguments)
     except UserError:
         return None
     return not _differing(result.seen_as(stock.reference), stock.samples)
@@ -99,13 +98,14 @@ def compare(
     words: Sequence[str],
     *,
     stock: bool,
+    warm: bool = False,
 ) -> Comparison:
     """`platforms` are the reference, then the one under test."""
     tool = _name_on_both(tool, platforms)
     with tempfile.TemporaryDirectory(prefix="mlir-endian-diff-") as scratch:
         invocation = Invocation(words, Path(scratch))
         reference, test = (
-            ToolRunner(p, tool, invocation, stock=stock) for p in platforms
+            ToolRunner(p, tool, invocation, stock=stock, warm=warm) for p in platforms
         )
         comparison = _measure(reference, test)
         if comparison.verdict != "different":

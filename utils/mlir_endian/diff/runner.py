@@ -20,6 +20,7 @@ from ..comparison import STATUS, Cleaner, Streams, files
 from ..errors import UserError
 from ..harness import scratch
 from ..harness.launcher_folder import path_for_scripts
+from ..harness.warm import WarmServers
 from ..platforms import Platform
 from .invocation import Argument, Invocation
 
@@ -101,13 +102,22 @@ class ToolRunner:
     """One tool on one platform."""
 
     def __init__(
-        self, platform: Platform, tool: str, invocation: Invocation, *, stock: bool
+        self,
+        platform: Platform,
+        tool: str,
+        invocation: Invocation,
+        *,
+        stock: bool,
+        warm: bool = False,
     ) -> None:
         self.platform = platform
         self.invocation = invocation
         self.stock = stock
         self.command = tools.command(platform, tool, stock=stock)
         self.tool = Path(tool).stem
+        self._servers = None
+        if warm and self.command.emulator:
+            self._servers = WarmServers(platform, scratch.new_folder("warm"))
         self._variables = dict(self.command.env)
         if programs.is_script(self.command.program):
             self._variables["PATH"] = path_for_scripts(platform, stock=stock)
@@ -115,8 +125,9 @@ class ToolRunner:
         self._watch = watch.Watch.set_up(platform, scratch.new_folder("watch"))
         self._cleaner = Cleaner(platform, {self.command.program: self.tool})
 
-    def with_tool(self, tool: str) -> ToolRunner:
-        return ToolRunner(self.platform, tool, self.invocation, stock=self.stock)
+    def with_tool(self, tool: str, *, repaired: bool = False) -> ToolRunner:
+        stock, warm = self.stock and not repaired, bool(self._servers)
+        return ToolRunner(self.platform, tool, self.invocation, stock=stock, warm=warm)
 
     @contextlib.contextmanager
     def _stdin(self) -> Iterator[BinaryIO]:
@@ -140,10 +151,9 @@ class ToolRunner:
         self.invocation.output_dir.mkdir()
         self._log.unlink(missing_ok=True)
         words = (word for argument in arguments for word in argument.words)
+        argv = self._servers.wrap(self.command) if self._servers else self.command.argv
         # One path cannot name the runtime libraries of two architectures.
-        argv = self.command.argv + [
-            tools.own_libraries(self.platform, w) for w in words
-        ]
+        argv += [tools.own_libraries(self.platform, word) for word in words]
         env = {**os.environ, **self._variables, **variables}
         kinds = watch.PROGRAM + watch.LIBRARY + watch.STARTED + watch.WRITTEN
         emulated = bool(self.platform.emulator)
@@ -155,6 +165,8 @@ class ToolRunner:
             options = {"stdin": stdin, "stdout": output, "stderr": output, "env": env}
             with _process(argv, **options) as process:
                 yield process
+        if self._servers and self._servers.has_died(self.command):
+            raise UserError("a warm worker was killed; try again, or use --cold")
 
     def _clean(self, data: bytes, *, is_stderr: bool, crashed: bool) -> bytes:
         if is_stderr and (match := _NOT_STARTED.search(data)):

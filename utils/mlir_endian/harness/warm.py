@@ -66,9 +66,11 @@ class WarmServers:
         if folder := self._tool_folders.get(tuple(command.argv)):
             for refusal in folder.glob("*.cold"):
                 return refusal.read_text(errors="replace").strip()
-            if folder.with_suffix(DEATH_SUFFIX).exists():
-                return "the keeper of its worker died"
-        return None
+        return "the keeper of its worker died" if self.has_died(command) else None
+
+    def has_died(self, command: Command) -> bool:
+        folder = self._tool_folders.get(tuple(command.argv))
+        return bool(folder and folder.with_suffix(DEATH_SUFFIX).exists())
 
     def has_worker(self, command: Command) -> bool:
         """Whether a worker has outlasted the last run of `command`."""
