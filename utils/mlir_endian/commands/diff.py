@@ -83,7 +83,9 @@ def _explain(
     stock: bool,
     command: str | None = None,
 ) -> int:
-    comparison = diff.compare(sides, words[0], words[1:], stock=stock, warm=not args.cold)
+    comparison = diff.compare(
+        sides, words[0], words[1:], stock=stock, warm=not args.cold
+    )
     names = [side.name for side in sides]
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     record = report.to_json(comparison, *names)
