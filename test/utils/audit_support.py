@@ -1,11 +1,6 @@
 """What the tests of `mlir-endian audit` share."""
 
-import subprocess
-import tempfile
-import unittest
-from pathlib import Path
-
-from support import COMMAND
+from support import CommandTest
 
 from mlir_endian import audit
 
@@ -34,18 +29,7 @@ def graph(dtype):
     return field(1, field(1, b"node") + field(5, attribute))
 
 
-class AuditCase(unittest.TestCase):
-    def setUp(self):
-        scratch = tempfile.TemporaryDirectory(prefix="it's a ")
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
-
-    def write(self, content, name="test.mlir"):
-        path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
+class AuditCase(CommandTest):
     def expect(self, cases, name="test.mlir"):
         """Each case is a file's content, then the kinds that make it sensitive."""
         for content, *kinds in cases:
@@ -54,7 +38,7 @@ class AuditCase(unittest.TestCase):
                 forms.append("\ufeff" + content.replace("\n", "\r\n"))
             for form in forms:
                 with self.subTest(form):
-                    path = self.write(form, name)
+                    path = self.write(name, form)
                     report = audit.audit_file(path)
                     found = filter(report.affects_result, report.findings)
                     self.assertEqual([f.kind.name for f in found], kinds)
@@ -66,7 +50,7 @@ class AuditCase(unittest.TestCase):
         for content, *kinds in cases:
             for form in (content, content.replace("\n", "\r\n")):
                 with self.subTest(form):
-                    path = self.write(form, name)
+                    path = self.write(name, form)
                     report = audit.audit_file(path, **options)
                     self.assertEqual([gap.kind.name for gap in report.gaps], kinds)
                     self.assertFalse(report.is_sensitive)
@@ -75,8 +59,4 @@ class AuditCase(unittest.TestCase):
                     )
 
     def write_script(self, name):
-        self.write("#!/bin/sh\n", name).chmod(0o755)
-
-    def run_audit(self, *arguments):
-        command = [*COMMAND, "audit", *arguments]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        self.write(name, "#!/bin/sh\n").chmod(0o755)

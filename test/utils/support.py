@@ -28,10 +28,10 @@ class CommandTest(unittest.TestCase):
         self.folder = self.plain_folder / 'it\'s a "folder"'
         self.folder.mkdir()
 
-    def write(self, name, text):
+    def write(self, name, content):
         file = self.folder / name
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(text.encode())
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
         return file
 
     def endian(self, *arguments, status=0, command=COMMAND, env=None, **options):

@@ -24,11 +24,11 @@ class DeclarationsTest(AuditCase):
                 (run("foo-opt %s --weights=w.bin"), "unresolved-path"),
                 (run("foo-opt -allow-unregistered-dialect %s") + "bar.a", "unknown-op"),
             ],
-            declarations=[self.write(self.OWN, "own")],
+            declarations=[self.write("own", self.OWN)],
         )
 
     def test_sensitive_wins_and_is_found_above_the_test(self):
-        self.write(self.OWN, "endian-audit.cfg")
+        self.write("endian-audit.cfg", self.OWN)
         self.expect(
             [
                 (run("foo-opt %s --foo-pack=0"), "declared"),
@@ -45,23 +45,23 @@ class DeclarationsTest(AuditCase):
         )
 
     def test_option(self):
-        self.write(self.OWN, "own")
-        self.write(run("foo-opt %s --foo-pack"))
+        self.write("own", self.OWN)
+        self.write("test.mlir", run("foo-opt %s --foo-pack"))
         self.assertRegex(
-            self.run_audit("--declare", "own", "test.mlir").stdout,
+            self.endian("audit", "--declare", "own", "test.mlir").stdout,
             r"\Atest.mlir:1:22: warning: foo-pack is declared sensitive: packs.*\n\Z",
         )
 
     def test_mistakes_are_located(self):
-        self.write(OPT)
+        self.write("test.mlir", OPT)
         for text, cause in [
             ("\nsensitive pass a", "own:2: expected names after one of"),
             ("understood tool", "own:1: expected names"),
             ("understood flag a, b", "own:1: 'a,' is not a name"),
             (b"\xff", "own: .*utf-8"),
         ]:
-            self.write(text, "own")
-            result = self.run_audit("--declare=own", "test.mlir")
-            self.assertEqual(result.returncode, 2)
+            self.write("own", text)
+            result = self.endian("audit", "--declare=own", "test.mlir", status=2)
             self.assertRegex(result.stderr, rf"\Amlir-endian: error: {cause}.*\n\Z")
-        self.assertIn("none: No such", self.run_audit("--declare=none", ".").stderr)
+        result = self.endian("audit", "--declare=none", ".", status=2)
+        self.assertIn("none: No such", result.stderr)

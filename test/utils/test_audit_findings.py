@@ -231,14 +231,14 @@ class ConstructTest(AuditCase):
             data = bytearray(model)
             data[generator.randrange(len(data))] = generator.randrange(256)
             try:
-                audit.audit_file(self.write(bytes(data), "model.pb"))
+                audit.audit_file(self.write("model.pb", bytes(data)))
             except DamagedError:
                 refused += 1
         self.assertGreater(refused, 0)
 
     def test_follows_the_files_that_a_test_reads(self):
-        self.write(b"ML\xefR\x0d", "Inputs/a b")
-        self.write("module {}", "Inputs/plain.mlir")
+        self.write("Inputs/a b", b"ML\xefR\x0d")
+        self.write("Inputs/plain.mlir", "module {}")
         self.expect(
             [
                 ('// RUN: mlir-opt "%S/Inputs/a b"', "bytecode"),

@@ -15,7 +15,7 @@ from mlir_endian import audit, platforms
 
 class UnderstandingTest(AuditCase):
     def test_plain_tests_are_cleared(self):
-        self.write("module {}", "Inputs/a b.mlir")
+        self.write("Inputs/a b.mlir", "module {}")
         self.expect_gaps(
             [
                 (OPT + "func.func private @f() attributes {my.key = 1}",),
@@ -87,7 +87,7 @@ class UnderstandingTest(AuditCase):
         )
 
     def test_unresolved_paths(self):
-        self.write("module {}", "Inputs/a.mlir")
+        self.write("Inputs/a.mlir", "module {}")
         self.expect_gaps(
             (run(f"mlir-opt {argument}"), "unresolved-path")
             for argument in [
@@ -103,9 +103,9 @@ class UnderstandingTest(AuditCase):
         )
 
     def test_formats(self):
-        self.write(b"\x93NUMPY\x01\x00", "a.npy")
-        self.write("{}", "a.json")
-        self.write(graph(3)[:-2], "cut.pb")
+        self.write("a.npy", b"\x93NUMPY\x01\x00")
+        self.write("a.json", "{}")
+        self.write("cut.pb", graph(3)[:-2])
         self.expect_gaps(
             [
                 (run("mlir-opt %S/a.npy"), "foreign-format"),
@@ -133,11 +133,14 @@ class UnderstandingTest(AuditCase):
         )
 
     def test_a_file_with_no_commands_is_no_test_that_can_be_left_out(self):
-        for path in (self.write("module {}"), self.folder / "missing.mlir"):
+        for path in (
+            self.write("test.mlir", "module {}"),
+            self.folder / "missing.mlir",
+        ):
             self.assertTrue(audit.may_depend_on_byte_order(path))
 
     def test_a_script_is_not_the_tool_of_its_name(self):
-        test, bin = self.write(OPT), self.folder / "bin"
+        test, bin = self.write("test.mlir", OPT), self.folder / "bin"
         native = platforms.load("native")
         self.write_script("bin/mlir-opt")
         ask = functools.partial(audit.may_depend_on_byte_order, test)
@@ -147,7 +150,7 @@ class UnderstandingTest(AuditCase):
         self.assertTrue(ask(platform=dataclasses.replace(native, tool_dirs=(bin,))))
 
     def test_a_suites_substitutions(self):
-        test = self.write(run("%opt %s"))
+        test = self.write("test.mlir", run("%opt %s"))
         ask = functools.partial(audit.may_depend_on_byte_order, test)
         self.assertFalse(ask(substitutions=[("%opt", "mlir-opt -cse")]))
         self.assertTrue(ask(substitutions=[("%opt", "mlir-opt -emit-bytecode")]))
@@ -156,7 +159,7 @@ class UnderstandingTest(AuditCase):
         self.assertFalse(ask(substitutions=by_path, launchers=[Path("/launchers")]))
 
     def test_words_that_a_config_redefines(self):
-        test = self.write(OPT, "inner/test.mlir")
+        test = self.write("inner/test.mlir", OPT)
         for config, is_kept in [
             ("config.substitutions.append(('mlir-opt', 'mlir-opt -cse'))", False),
             ("config.substitutions += [('mlir-opt', 'mlir-opt -emit-bytecode')]", True),
@@ -165,7 +168,7 @@ class UnderstandingTest(AuditCase):
             ("tools = ('mlir-opt', 'foo-opt')", False),
         ]:
             with self.subTest(config):
-                self.write(config, "lit.local.cfg")
+                self.write("lit.local.cfg", config)
                 self.assertEqual(audit.may_depend_on_byte_order(test), is_kept)
 
     def test_upstream_lists_each_flag_that_is_understood(self):
@@ -186,5 +189,7 @@ class UnderstandingTest(AuditCase):
         cleared = 0
         for _ in range(500):
             line = "".join(generator.choices(pieces, k=generator.randrange(12)))
-            cleared += not audit.may_depend_on_byte_order(self.write(run(line)))
+            cleared += not audit.may_depend_on_byte_order(
+                self.write("test.mlir", run(line))
+            )
         self.assertLess(cleared, 250)
