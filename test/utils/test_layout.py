@@ -2,10 +2,8 @@
 
 import ast
 import json
-import pkgutil
 import sys
 
-from mlir_endian import moved
 from mlir_endian.platform import locations, platforms
 
 from .support import ROOT, WIDE_TEST, CommandTest
@@ -44,21 +42,7 @@ class LayoutTest(CommandTest):
             "print(*(name.split('.')[1] for name in sys.modules if '_endian.' in name))"
         )
         result = self.endian("-c", code, command=[sys.executable], cwd=PACKAGE.parent)
-        self.assertEqual(set(result.stdout.split()), {"errors", "moved", "platform"})
-
-    def test_every_old_path_leads_to_the_new_one(self):
-        sys.path.append(str(platforms.load("native").lit_dir))
-        for old, new in moved.PATHS.items():
-            ends = [pkgutil.resolve_name(f"mlir_endian.{path}") for path in (old, new)]
-            self.assertIs(*ends, old)
-
-    def test_a_program_that_uses_the_old_paths(self):
-        self.write("wide.mlir", WIDE_TEST)
-        self.endian(
-            ROOT / "test/utils/Inputs/version-2/old_paths.py",
-            command=[sys.executable],
-            env={"PYTHONPATH": str(PACKAGE.parent)},
-        )
+        self.assertEqual(set(result.stdout.split()), {"errors", "platform"})
 
     def lay_out(self, version):
         """Inputs/version-N has files as written, but for the names of folders."""

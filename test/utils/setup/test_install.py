@@ -8,7 +8,7 @@ import subprocess
 import tarfile
 
 from mlir_endian.commands.cli import make_parsers
-from mlir_endian.setup import cmake
+from mlir_endian.project import cmake
 
 from ..support import ROOT, WIDE, WIDE_TEST, CommandTest
 

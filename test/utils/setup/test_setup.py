@@ -10,7 +10,8 @@ from unittest import mock
 
 from mlir_endian.errors import UserError
 from mlir_endian.platform import locations, platforms
-from mlir_endian.setup import apt, provision, recipes, steps
+from mlir_endian.project import steps
+from mlir_endian.setup import apt, provision, recipes
 from mlir_endian.setup.trees import MANIFEST, Tree
 
 from ..support import COMMAND, ROOT, WIDE, WIDE_TEST, CommandTest

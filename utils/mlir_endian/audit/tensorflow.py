@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import UserError
-from ..execution import graph_reader
-from ..execution.graph_reader import RawTensor
+from ..tensorflow import graph_reader
+from ..tensorflow.graph_reader import RawTensor
 from . import findings
 from .findings import DamagedError, Finding
 

@@ -11,9 +11,10 @@ import shutil
 from pathlib import Path
 
 from ..errors import UserError
-from ..execution import graph_route, tools
+from ..execution import tools
 from ..platform import platforms, programs, versions
 from ..platform.platforms import Platform
+from ..tensorflow import graph_route
 from .declarations import Declarations
 
 

@@ -6,7 +6,8 @@ import argparse
 from pathlib import Path
 
 from ..platform import platforms
-from ..setup import project, provision
+from ..project import building
+from ..setup import provision
 from . import add_project_arguments
 
 EPILOG = """\
@@ -61,6 +62,8 @@ def main(args: argparse.Namespace) -> int:
     rest = parser.parse_known_args(args.rest, args)[1]
     platform = _set_up(args.platform)
     _set_up(platform.reference)
-    command = project.build(platform, Path(args.source), args.folder, rest, args.target)
+    command = building.build(
+        platform, Path(args.source), args.folder, rest, args.target
+    )
     print(f"To run the tests on both and compare them:\n  {command}")
     return 0

@@ -6,7 +6,7 @@ import argparse
 import subprocess
 
 from ..platform import platforms
-from ..setup import cmake, project
+from ..project import building, cmake
 from . import add_project_arguments
 
 EPILOG = """\
@@ -29,6 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    settings = project.settings_for(platforms.load(args.platform))
+    settings = building.settings_for(platforms.load(args.platform))
     defines = cmake.defines(settings)
     return subprocess.call(["cmake", "-S", args.source, *defines, *args.rest])

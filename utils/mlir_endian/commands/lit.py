@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from .. import bazel
 from ..errors import UserError
-from ..harness import bazel_options
 from ..platform import platforms
 from . import (
     add_execution_arguments,
@@ -114,7 +114,7 @@ def main(args: argparse.Namespace) -> int:
     from ..harness import driver
 
     return driver.run(
-        [*args.others, *bazel_options.take_lit_arguments()],
+        [*args.others, *bazel.take_lit_arguments()],
         params,
         only_sensitive=args.only_sensitive,
         declarations=args.declare,

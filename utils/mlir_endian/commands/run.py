@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _debug(
     platform: Platform, command: tools.Command, words: list[str], options: list[str]
 ) -> int:
-    from ..execution.debugger import Session
+    from ..debugger.session import Session
 
     session = Session(platform, command, words, os.environ, Path.cwd())
     has_input = input_file(parse(words)) is None and not os.isatty(0)

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from . import whole_file
+from .. import whole_file
 
 
 def write(file: Path, fields: Iterable[tuple[str, object]]) -> None:

@@ -12,7 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..platform import elf, programs
-from . import graph_reader, tools, watch
+from ..tensorflow import graph_reader
+from . import tools, watch
 from .launcher_folder import HOST_TOOLS
 from .records import Recording
 from .watch import Event

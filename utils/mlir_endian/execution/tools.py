@@ -11,7 +11,7 @@ from pathlib import Path
 from ..errors import UserError
 from ..platform import elf, locations, platforms, programs
 from ..platform.platforms import Platform
-from . import graph_route
+from ..tensorflow import graph_route
 
 #: A tool carries on without a plugin that fails to load. This option changes
 #: nothing, but only the plugin knows it, so such a tool stops.

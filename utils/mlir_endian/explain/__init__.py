@@ -9,9 +9,10 @@ from pathlib import Path
 
 from .. import comparison as comparing
 from ..comparison import STATUS, Agreement, Difference, judge
+from ..debugger import backtraces
+from ..debugger.backtraces import Backtrace
 from ..errors import UserError
-from ..execution import backtraces, scratch
-from ..execution.backtraces import Backtrace
+from ..execution import scratch
 from ..execution.bench import own_bench
 from ..execution.launcher_folder import open_folder
 from ..platform.platforms import Platform

@@ -9,8 +9,9 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..debugger import backtraces
 from ..errors import UserError
-from ..execution import backtraces, scratch, tools
+from ..execution import scratch, tools
 from ..platform import locations, platforms
 from ..platform.arguments import Argument, parse, spell
 from ..platform.platforms import Platform

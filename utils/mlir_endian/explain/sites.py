@@ -9,8 +9,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..execution import debugger
-from ..execution.debugger import Frame
+from ..debugger import session as debugger
+from ..debugger.session import Frame
 from ..platform.arguments import Argument
 from .runner import Result, ToolRunner
 from .stages import DUMP_HEADER, Divergence

@@ -15,14 +15,14 @@ import lit.discovery
 import lit.formats
 import lit.util
 
+from ..bazel.runfiles import Runfiles
+from ..cache.entries import Cache
 from ..errors import UserError, report
 from ..execution import proof, scratch, tools
 from ..execution.launcher_folder import LauncherFolder
 from ..platform import locations, platforms
 from . import config_view, defaults, features, known, lit_hooks
-from .cache import Cache
 from .format import EndianFormat
-from .runfiles import Runfiles
 from .session import Settings, open_launcher_folders
 from .swap import swap_tools
 from .trial import PlatformPaths

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import lit.Test
 
-from ..execution import backtraces
+from ..debugger import backtraces
 from ..execution.bench import Request
 from .trial import Trial
 

@@ -11,11 +11,11 @@ from typing import Any
 import lit.Test
 
 from .. import comparison
+from ..cache.entries import Cache
 from ..comparison import Difference
 from ..execution.bench import Request, own_bench
 from ..execution.records import Recording
 from . import crashes, known
-from .cache import Cache
 from .trial import PlatformPaths, Runner, Trial, as_little_endian
 from .verdicts import DIVERGED, HOST_ONLY, KNOWN, REPAIRED, UNSTABLE, facts_of
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path, PurePath, PureWindowsPath
 
-from ..execution import whole_file
+from .. import whole_file
 from ..platform import locations
 
 TEMPLATE = locations.SOURCE_ROOT / "lit.site.cfg.py.in"

@@ -14,13 +14,14 @@ from typing import Any
 import lit.Test
 import lit.TestRunner
 
+from ..cache import inputs
 from ..execution import guard, scratch, tools
 from ..execution.bench import LITS_OWN, Bench, Request, own_bench
 from ..execution.launcher_folder import LauncherFolder
 from ..execution.records import Recording
 from ..execution.warm import DEATH_SUFFIX
 from ..platform.platforms import Platform
-from . import features, inputs, lit_hooks, lit_shell
+from . import features, lit_hooks, lit_shell
 from .verdicts import REPAIRED
 
 _NOT_FOUND = re.compile(r"^.*(?:: command not found|^\S+: \d+: \S+: not found)$", re.M)

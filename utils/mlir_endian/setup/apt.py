@@ -16,8 +16,8 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..platform import locations
+from ..project.steps import attempt, call, say
 from .recipes import OWN_RELEASE
-from .steps import attempt, call, say
 
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 

@@ -13,8 +13,8 @@ from ..errors import UserError
 from ..execution import tools
 from ..platform import elf, locations
 from ..platform.platforms import Platform
+from ..project.steps import call, say
 from . import trees
-from .steps import call, say
 
 #: tar picks the compressor by these.
 SUFFIXES = (".tar.xz", ".tar.gz", ".tar")

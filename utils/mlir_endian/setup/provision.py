@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from ..errors import UserError
 from ..platform import built_in, locations, platforms
 from ..platform.locations import UNFINISHED
+from ..project.steps import call, locked, say
 from . import apt
 from .recipes import RECIPES, UNSTABLE, VERSIONS, Recipe
-from .steps import call, locked, say
 from .trees import Tree
 
 _BUILD_PACKAGES = ["ccache", "cmake", "g++", "ninja-build", "xz-utils"]

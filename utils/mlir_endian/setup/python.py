@@ -9,8 +9,8 @@ from pathlib import Path
 from ..errors import UserError
 from ..execution import tools
 from ..platform.platforms import Platform
+from ..project.steps import call, locked, say
 from . import apt
-from .steps import call, locked, say
 from .trees import Tree
 
 #: Tests may not save bytecode, and compiling these under an emulator is slow.

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from ..platform import elf, locations
 from ..platform.built_in import TREE_NAME, WITHOUT_MLIR
+from ..project.steps import call, locked, say
 from . import apt
 from .recipes import OWN_RELEASE
-from .steps import call, locked, say
 
 #: Lists the packages that a tree was made from.
 MANIFEST = Path("usr", "share", "doc", "packages.txt")

@@ -22,6 +22,7 @@ from typing import Any, NoReturn
 
 from .. import errors
 from ..errors import UserError
+from ..execution import launchers
 from ..platform import programs
 from ..platform.arguments import (
     STDIN,
@@ -32,7 +33,7 @@ from ..platform.arguments import (
     spell,
 )
 from ..platform.platforms import Platform
-from . import graph_reader, launchers
+from . import graph_reader
 from .graph_inputs import Inputs, Retyper, warn
 from .stand_ins import StandIns, state
 

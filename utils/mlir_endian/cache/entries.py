@@ -18,11 +18,11 @@ import lit.Test
 
 from ..execution import scratch, tools
 from ..execution.bench import LITS_OWN, TEMPORARY_VARIABLES
+from ..harness.session import Settings
+from ..harness.trial import PlatformPaths, Trial
+from ..harness.verdicts import HOST_ONLY, REPAIRED, facts_of, folder_of
 from . import snapshots
-from .session import Settings
 from .snapshots import Folder
-from .trial import PlatformPaths, Trial
-from .verdicts import HOST_ONLY, REPAIRED, facts_of, folder_of
 
 _CODES = {c.name: c for c in (lit.Test.PASS, lit.Test.XFAIL, HOST_ONLY, REPAIRED)}
 

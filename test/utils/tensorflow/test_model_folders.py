@@ -6,7 +6,7 @@ import signal
 import stat
 import subprocess
 
-from .support import COMMAND, CommandTest
+from ..support import COMMAND, CommandTest
 
 CONVERT = ["run", "--platform", "s390x", "endian-translate", "--big-to-little-endian"]
 MODEL = """meta_graphs { graph_def { node { name: "c" op: "Const" attr { key: "value"

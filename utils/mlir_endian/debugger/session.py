@@ -18,11 +18,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import UserError
+from ..execution import scratch, tools
+from ..execution.bench import Request, own_bench
+from ..execution.records import Recording, Run
 from ..platform import arguments, built_in, elf, locations, programs
 from ..platform.platforms import Platform
-from . import scratch, tools
-from .bench import Request, own_bench
-from .records import Recording, Run
 
 #: How long gdb may take over a question.
 _SECONDS = 180

@@ -7,9 +7,9 @@ import signal
 from collections.abc import Iterable
 
 from ..errors import UserError
-from . import debugger
-from .debugger import Frame
-from .records import Recording, Run
+from ..execution.records import Recording, Run
+from . import session as debugger
+from .session import Frame
 
 #: So many of the innermost frames are shown, whoever's they are.
 _INNERMOST = 8

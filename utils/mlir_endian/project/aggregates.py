@@ -10,7 +10,7 @@ import os
 import re
 from pathlib import Path
 
-from ..execution import whole_file
+from .. import whole_file
 from ..platform import locations
 from .steps import call, locked
 

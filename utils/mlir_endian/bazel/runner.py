@@ -6,11 +6,11 @@ import json
 import os
 from pathlib import Path, PurePosixPath
 
+from ..commands import cli
 from ..errors import UserError, report
 from ..harness import site_config
-from ..harness.runfiles import Runfiles
 from ..platform import platforms
-from . import cli
+from .runfiles import Runfiles
 
 
 def _lit_command() -> list[str]:

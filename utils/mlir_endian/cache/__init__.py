@@ -1,0 +1,1 @@
+"""Keeps verdicts for as long as nothing that a test may use changes."""

@@ -1,0 +1,1 @@
+"""Runs tools under gdb, for `diff`, `run --gdb` and backtraces."""

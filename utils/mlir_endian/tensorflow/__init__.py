@@ -1,0 +1,1 @@
+"""Gives TensorFlow's own tools graphs that they read alike on every host."""
