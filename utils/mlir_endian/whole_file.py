@@ -1,17 +1,22 @@
-"""Writes a file that another process may be reading."""
+"""The one way to write a file that must never be seen, or left, half written."""
 
 from __future__ import annotations
 
+import contextlib
 import os
+import shutil
 from pathlib import Path
 
 
 def write(file: Path, content: bytes) -> None:
-    """The file either has all of `content`, or stays as it was."""
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    """The file gets all of `content` or stays as it was. It keeps its mode."""
+    real = file.resolve()
+    draft = real.with_name(f".{real.name}.{os.getpid()}")
     try:
         draft.write_bytes(content)
-        draft.replace(file)
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(real, draft)
+        draft.replace(real)
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
