@@ -1,5 +1,5 @@
 # A project with a dialect and tools of its own. It links the repairs, as
-# docs/reference/own-tools.md describes.
+# docs/reference/library.md describes.
 
 cmake_minimum_required(VERSION 3.21)
 project(foo LANGUAGES C CXX)

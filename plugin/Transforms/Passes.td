@@ -131,7 +131,7 @@ def EndianOutlineResources
 def EndianFoldConstants : Pass<"endian-fold-constants"> {
   let summary = "Evaluate tf.Bitcast and tf.Pack on constants";
   let description = [{
-    Replaces each [`"tf.Bitcast"` and `"tf.Pack"`](bitcast.md) whose operands
+    Replaces each [`"tf.Bitcast"` and `"tf.Pack"`](#tensorflows-bitcast-and-pack) whose operands
     are constants by a `"tf.Const"`.
 
     <!-- example: endian-fold-constants -->

@@ -110,7 +110,7 @@ def anchors(page):
 class LinkTest(CommandTest):
     def test_every_relative_link_leads_somewhere(self):
         broken, reached = [], set()
-        pages = {ROOT / "README.md", *(ROOT / "docs").rglob("*.md")}
+        pages = {*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")}
         for page in sorted(pages):
             for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
                 name, _, anchor = link.partition("#")

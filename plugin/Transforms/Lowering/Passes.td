@@ -19,12 +19,6 @@ def EndianLegalizeBitcast : Pass<"endian-legalize-bitcast"> {
     means on a big-endian target, so use it only on code that was written for a
     little-endian one.
 
-    ```sh
-    utils/mlir-endian run --platform s390x mlir-opt cast.mlir -o legal.mlir \
-      --pass-pipeline='builtin.module(endian-legalize-bitcast)'
-    utils/mlir-endian run --platform s390x mlir-cpu-runner legal.mlir -e main --entry-point-result=i32
-    ```
-
     A cast becomes `select(target is little-endian, the cast, shifts)`, in the
     dialects `vector` and `arith`, or in `llvm` alone. The IR does not depend on
     the host. LLVM folds the condition from `-O1` on, which leaves the plain
@@ -51,7 +45,7 @@ def EndianLegalizeBitcast : Pass<"endian-legalize-bitcast"> {
 def EndianLowerTF : Pass<"endian-lower-tf"> {
   let summary = "Lower tf.Bitcast, tf.Pack and tf.Const to upstream dialects";
   let description = [{
-    The pass lowers [`"tf.Bitcast"` and `"tf.Pack"`](bitcast.md), and constants
+    The pass lowers [`"tf.Bitcast"` and `"tf.Pack"`](#tensorflows-bitcast-and-pack), and constants
     of numbers, to the `tensor`, `arith` and `complex` dialects. Pack becomes
     `tensor.insert_slice`, and Bitcast a `tensor.generate` of shifts:
 

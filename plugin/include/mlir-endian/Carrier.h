@@ -7,7 +7,7 @@
 // A carrier is anything that takes raw bytes between memory and a file. Such
 // bytes are little-endian at rest and the host's in memory, and mlir-endian
 // converts them only by what their dialect declares here.
-// docs/reference/carriers.md has examples.
+// docs/reference/library.md has examples.
 //
 // `CarrierInterface` needs this header and no library, so it serves the plugin
 // too. The functions at the end are in the library MLIREndian.

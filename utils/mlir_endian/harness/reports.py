@@ -27,7 +27,7 @@ _LISTS = (
         "Right Only With the Repairs",
         "Tools that are built without mlir-endian get these wrong. To ship the "
         "repairs, link\nMLIREndian::MLIREndian and call registerEndian; see "
-        f"{locations.SOURCE_ROOT / 'docs/reference/own-tools.md'}.",
+        f"{locations.SOURCE_ROOT / 'docs/reference/library.md'}.",
     ),
 )
 
