@@ -40,7 +40,8 @@ class AuditCase(CommandTest):
                 with self.subTest(form):
                     path = self.write(name, form)
                     report = audit.audit_file(path)
-                    found = filter(report.affects_result, report.findings)
+                    found = [f for r in (report, *report.inputs) for f in r.findings]
+                    found = filter(report.affects_result, found)
                     self.assertEqual([f.kind.name for f in found], kinds)
                     is_kept = bool(kinds or report.gaps)
                     quick = audit.audit_file(path, notes=False)

@@ -31,13 +31,14 @@ class OutputTest(AuditCase):
             ("foo-opt", "'foo-opt' is not known to load"),
             ("%stock-mlir-opt", "'%stock-mlir-opt' is not known to load"),
             ("env MLIR_ENDIAN_STOCK=1 mlir-opt", "is not known to load"),
+            ("true && foo-opt", "could not be checked"),
         ]:
             self.write("test.mlir", run(f"{tool} %S/Inputs/a.mlir | FileCheck %s"))
             records = json.loads(self.endian("audit", "--json", ".").stdout)["findings"]
-            in_test, in_input = (r for r in records if r["kind"] == "hex-literal")
-            for record in (in_test, in_input):
-                self.assertIn(advice, record["advice"])
-                self.assertEqual(record["repaired"], advice.startswith("repaired"))
+            (record,) = (r for r in records if r["kind"] == "hex-literal")
+            self.assertEqual(record["file"], "Inputs/a.mlir")
+            self.assertIn(advice, record["advice"])
+            self.assertEqual(record["repaired"], advice.startswith("repaired"))
 
     def test_a_platform_shows_what_its_tools_are(self):
         self.write("own.ini", "[platform]\ninherit = native\ntool_dirs = bin\n")

@@ -238,9 +238,7 @@ class AuditRouteTest(CommandTest):
         self.assertEqual(
             set(self.repairs("t")),
             {
-                ("a.test", "harness", True),
                 ("saved_model.pbtxt", "harness", True),
-                ("b.test", "none", False),
                 ("g.pb", "none", False),
             },
         )

@@ -68,7 +68,7 @@ def _casts(source: Source) -> Iterator[Finding]:
 class _Memory:
     """One allocation, or whatever a pointer of unknown origin points to."""
 
-    #: The types that were written there, by width. Two tell as much as all would.
+    #: The types written there, by width. At most two, since any read differs from one.
     written: dict[int, str] = dataclasses.field(default_factory=dict)
     reads: list[tuple[int, Type]] = dataclasses.field(default_factory=list)
 

@@ -28,7 +28,7 @@ _METADATA = re.compile(r"\{-#([^#]*)")
 _BLOB = re.compile(
     r'\b(dialect|external)_resources\b|(?<![\w$.-])"?([\w$.-]+)"?\s*:\s*"0x([^"]*)"'
 )
-#: Source blanks a string that is more than a word.
+#: A key with spaces or the like, which `Source.code` shows as a string of tildes.
 _ODD_KEY = re.compile(r'~"\s*:\s*"0x')
 _HANDLE = re.compile(r'(?:dense_resource|#[\w$.]+)\s*<\s*"?([\w$.-]+)"?\s*>')
 _SPLIT = re.compile(r"// -----")
@@ -68,7 +68,7 @@ def _is_exported_raw(source: Source, start: int, end: int) -> bool:
 
 
 def _parts(source: Source, literal: re.Match[str]) -> tuple[Type | None, str]:
-    """Its type and values. Those after a type are never hex, and count as a list."""
+    """A literal's type and values. In `dense<TYPE : VALUES>` they count as a list."""
     if literal[1] is None:
         return source.type_at(literal.end()) or Type("?", None), "[]"
     return source.type_of_attribute(*literal.span()), literal[1]

@@ -41,7 +41,8 @@ class Declaration:
     versions: tuple[int, ...] = ()
 
     def describe(self, name: str) -> str:
-        return f"{name} is declared sensitive" + (self.reason and f": {self.reason}")
+        message = f"{name} is declared sensitive"
+        return f"{message}: {self.reason}" if self.reason else message
 
 
 class Declarations:
@@ -70,7 +71,7 @@ class Declarations:
     def find(self, head: str, name: str) -> Declaration | None:
         return next(iter(self._all(head, name)), None)
 
-    def doubt(self, flag: str, tool: str, version: int | None) -> str | None:
+    def why_unknown(self, flag: str, tool: str, version: int | None) -> str | None:
         """Why a flag or pass is not understood in that version of MLIR, if so."""
         if not self.knows("flag", flag):
             return f"'{flag}' is not a known flag or pass of {tool}"
@@ -78,9 +79,10 @@ class Declarations:
         checked = sorted({each for entry in entries for each in entry.versions})
         if not entries or version in checked or not all(e.versions for e in entries):
             return None
+        actual = f"MLIR {version}" if version else "an unknown version"
         return (
             f"'{flag}' was checked only on MLIR {', '.join(map(str, checked))}, and "
-            f"{tool} is of {f'MLIR {version}' if version else 'an unknown version'}"
+            f"{tool} is of {actual}"
         )
 
 

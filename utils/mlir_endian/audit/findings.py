@@ -124,7 +124,8 @@ MARKER = Kind("byte-order-marker", Repair.UNKNOWN, _RUN_IT)
 
 def _gap(name: str, can_be_declared: bool = False) -> Kind:
     advice = "run it with 'mlir-endian lit --compare'"
-    advice += ", or declare it (--declare)" * can_be_declared
+    if can_be_declared:
+        advice += ", or declare it (--declare)"
     return Kind(name, Repair.UNKNOWN, advice, is_gap=True)
 
 

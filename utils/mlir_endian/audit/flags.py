@@ -10,16 +10,22 @@ from . import findings
 from .constants import DEFAULT_HEX_THRESHOLD
 from .declarations import Declarations
 from .findings import Finding
-from .lit_parser import Line
+from .run_lines import RunLine
 from .syntax import Type
 
 #: A flag or a pass, wherever it stands in a line.
 _MENTION = re.compile(r"(?<![^\s(,={])-{0,2}(\w[\w.-]*)(?![\w./-])")
 _NO_BYTECODE = re.compile(r"-emit-bytecode=(?:0|false|False|FALSE)\b")
 _QUOTING = re.compile(r"""["'\\]""")
-_PIPELINE_TOKEN = re.compile(r"""[{}]|"[^"]*"|'[^']*'|([^\s,(){}"']+)(\s*\()?""")
+_PIPELINE_TOKEN = re.compile(
+    r"""[{}]|"[^"]*"|'[^']*'|(?P<name>[^\s,(){}"']+)(?P<nests>\s*\()?"""
+)
 _INNER_PIPELINE = re.compile(r"""pipelines?=(?:"([^"]*)"|'([^']*)'|\{?(\S*))""")
 _TYPE_OPTION = re.compile(r"(?:width|bits|supported)=(\d{1,8})\b|\b(tf32|f80|f128)\b")
+_VALUE_PART = re.compile(r"""[^\s,=(){}"']+""")
+_LOOKS_LIKE_PATH = re.compile(r"[/%]|\.mlir(bc)?$")
+_SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
+_PATH_OPTION = re.compile(r"""(?:^o|file|filename|paths?|dir)=([^\s,(){}"']+)""")
 _SPIRV_TARGET = re.compile(r"#spirv\s*[.<]\s*target_env")
 _SPIRV_GPU_MODULE = re.compile(
     r"^[ \t]*(gpu\.module)[^\n/]*\[\s*#spirv\.target_env", re.M
@@ -55,16 +61,24 @@ def sensitive(
     if entry := declared.find("sensitive flag", name):
         return findings.DECLARED, entry.describe(name)
     effect = _effect(name, targets_spirv)
-    return effect and (effect[0], f"{name} {effect[1]}")
+    if effect is None:
+        return None
+    kind, action = effect
+    return kind, f"{name} {action}"
 
 
-def scan(lines: Sequence[Line], text: str, declared: Declarations) -> Iterator[Finding]:
-    """The sensitive flags, even in lines that are not understood."""
-    if not lines and "#spirv" in text:
-        # Any command may get this file, and such a target has only one use.
+def scan_spirv_modules(text: str) -> Iterator[Finding]:
+    """For a file that any command may get, since such a target has only one use."""
+    if "#spirv" in text:
         for match in _SPIRV_GPU_MODULE.finditer(text):
             message = "this module's SPIR-V binary is written in host order"
             yield Finding(findings.SPIRV_BINARY, match.start(1), message)
+
+
+def scan(
+    lines: Sequence[RunLine], text: str, declared: Declarations
+) -> Iterator[Finding]:
+    """The sensitive flags, even in lines that are not understood."""
     targets_spirv = bool(_SPIRV_TARGET.search(text)) or any(
         "spirv-attach-target" in line.expanded for line in lines
     )
@@ -72,7 +86,8 @@ def scan(lines: Sequence[Line], text: str, declared: Declarations) -> Iterator[F
         words = _NO_BYTECODE.sub("", _QUOTING.sub("", line.expanded))
         for name in dict.fromkeys(_MENTION.findall(words)):
             if found := sensitive(name, declared, targets_spirv):
-                yield line.finding(found[0], name, found[1])
+                kind, message = found
+                yield line.finding(kind, name, message)
 
 
 def split(words: Sequence[str]) -> tuple[list[tuple[str, str]], list[str]]:
@@ -86,9 +101,12 @@ def _passes(pipeline: str) -> Iterator[str]:
     """Leaves out options, and the operations that passes are nested in."""
     depth = 0
     for token in _PIPELINE_TOKEN.finditer(pipeline):
-        depth += (token[0] == "{") - (token[0] == "}")
-        if token[1] and not token[2] and depth == 0:
-            yield token[1]
+        if token[0] == "{":
+            depth += 1
+        elif token[0] == "}":
+            depth -= 1
+        elif depth == 0 and token["name"] and not token["nests"]:
+            yield token["name"]
 
 
 def names(name: str, value: str) -> Iterator[str]:
@@ -98,6 +116,18 @@ def names(name: str, value: str) -> Iterator[str]:
         yield from _passes(value)
     for inner in _INNER_PIPELINE.findall(value):
         yield from _passes("".join(inner))
+
+
+def paths(name: str, value: str, declared: Declarations) -> Iterator[str]:
+    """The parts of a flag's value that may name a file."""
+    entry = declared.find("understood flag", name)
+    # Upstream's flags have dots in the names of operations only.
+    dots_may_be_suffixes = entry and not entry.is_upstream
+    for part in _VALUE_PART.findall(value):
+        has_suffix = _SUFFIX.search(part) and not declared.knows("op", part)
+        if _LOOKS_LIKE_PATH.search(part) or (dots_may_be_suffixes and has_suffix):
+            yield part
+    yield from _PATH_OPTION.findall(f"{name}={value}")
 
 
 def odd_type(value: str) -> str | None:

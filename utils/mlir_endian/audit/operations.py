@@ -19,15 +19,27 @@ _APPLIED_PASS = re.compile(r'apply_registered_pass\s*"([\w-]+)"')
 
 
 def scan(
-    source: Source, declared: Declarations, is_opaque: bool, version: int | None
+    source: Source,
+    declared: Declarations,
+    passes_unknown_ops: bool,
+    version: int | None,
 ) -> Iterator[Finding]:
-    """With `is_opaque`, no tool has code for a dialect that is not known."""
-    if is_opaque and not declared.has_any("sensitive op"):
-        uses: Iterator[re.Match[str]] = iter(())
-    else:
-        uses = _NAME.finditer(source.code)
+    """With `passes_unknown_ops`, no tool has code for a dialect that is not known."""
+    if not passes_unknown_ops or declared.has_any("sensitive op"):
+        yield from _operations(source, declared, passes_unknown_ops)
+    for use in _APPLIED_PASS.finditer(source.code):
+        if found := flags.sensitive(use[1], declared):
+            kind, message = found
+            yield Finding(kind, use.start(1), message)
+        elif doubt := declared.why_unknown(use[1], "the tool", version):
+            yield Finding(findings.UNKNOWN_FLAG, use.start(1), doubt)
+
+
+def _operations(
+    source: Source, declared: Declarations, passes_unknown_ops: bool
+) -> Iterator[Finding]:
     seen, dialects = set(), set()
-    for use in uses:
+    for use in _NAME.finditer(source.code):
         name = use[1] or use[2] or f"{use[3]}."
         if name in seen:
             continue
@@ -36,12 +48,8 @@ def scan(
             continue
         seen.add(name)
         dialect = name.partition(".")[0]
-        if not (is_opaque or dialect in dialects or declared.knows("op", name)):
-            dialects.add(dialect)
-            message = f"nothing is known of '{name.rstrip('.')}'"
-            yield Finding(findings.UNKNOWN_OP, use.start(), message)
-    for use in _APPLIED_PASS.finditer(source.code):
-        if found := flags.sensitive(use[1], declared):
-            yield Finding(found[0], use.start(1), found[1])
-        elif doubt := declared.doubt(use[1], "the tool", version):
-            yield Finding(findings.UNKNOWN_FLAG, use.start(1), doubt)
+        if passes_unknown_ops or dialect in dialects or declared.knows("op", name):
+            continue
+        dialects.add(dialect)
+        message = f"nothing is known of '{name.rstrip('.')}'"
+        yield Finding(findings.UNKNOWN_OP, use.start(), message)

@@ -17,6 +17,8 @@ _SHAPE = re.compile(
 )
 _COMPLEX = re.compile(r"complex\s*<\s*")
 _SCALAR = re.compile(r"(?:[su]?i|b?f|tf)(\d{1,8})(?:E\w+)?\b|index\b")
+_COLON = re.compile(r"\s*:\s*")
+_TYPE_BEFORE = re.compile(r":\s*((?:memref|tensor|vector|!)[^=%@]*)=\s*\Z")
 _MAX_NESTING = 12
 
 
@@ -37,7 +39,7 @@ class Type:
     @property
     def width(self) -> int:
         """Bytes that store one component, or 0 if that is not known."""
-        return -(-(self.bits or 0) // 8)
+        return ((self.bits or 0) + 7) // 8
 
     @property
     def is_odd_width(self) -> bool:
@@ -46,7 +48,7 @@ class Type:
 
 
 def without_escapes(text: str) -> str:
-    """Hides escaped quotes in place. A pattern for them needs memory for each one."""
+    """Blanks escaped quotes, so that a simple pattern finds strings of any size."""
     for escape in ("\\\\", '\\"', "\\'"):
         text = text.replace(escape, "~~")
     return text
@@ -108,7 +110,3 @@ class Source:
         if before := _TYPE_BEFORE.search(self.code, window, start):
             return self.type_at(before.start(1))
         return None
-
-
-_COLON = re.compile(r"\s*:\s*")
-_TYPE_BEFORE = re.compile(r":\s*((?:memref|tensor|vector|!)[^=%@]*)=\s*\Z")

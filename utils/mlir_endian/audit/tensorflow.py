@@ -44,7 +44,7 @@ def _read(data: bytes | Path) -> list[RawTensor]:
     except graph_reader.Refused as refusal:
         line = f"line {refusal.error.line}: " if refusal.error.line else ""
         if refusal.is_misfit:
-            # Which message it is most like says nothing of such a file.
+            # The reader's own error would describe a format that the file is not of.
             raise Foreign("this is of an unknown format, or is damaged") from None
         kind = Foreign if refusal.is_foreign else DamagedError
         raise kind(f"{line}{refusal}") from None

@@ -74,11 +74,6 @@ class Toolset:
     launchers: tuple[Path, ...] = ()
 
     @property
-    def lit_dir(self) -> Path | None:
-        own = self.platform.lit_dir if self.platform else None
-        return own or (native.lit_dir if (native := _native()) else None)
-
-    @property
     def mlir_version(self) -> int | None:
         platform = self.platform or _native()
         return versions.of_platform(platform) if platform else None
@@ -124,7 +119,7 @@ def _repairs(platform: Platform, file: Path, usual: Repairs) -> Repairs:
     if traits.has_static_library or traits.plugin_option:
         return Repairs.LOADED
     if usual is Repairs.RELINKED and traits.contains_mlir:
-        # It is refused if it needs a copy, and has none.
+        # This raises for a program that needs a repaired copy, and has none.
         with contextlib.suppress(UserError):
             tools.command(platform, str(file))
             return usual

@@ -151,7 +151,6 @@ class Discovery:
             substitutions=[*inner.extra_substitutions, *config.substitutions],
             search_path=config.environment.get("PATH"),
             launchers=(folder.bin, folder.stock_bin),
-            other_configs=getattr(config, "endian_site_configs", ()),
         )
 
     def _select(self, tests: list[Any]) -> list[Any]:

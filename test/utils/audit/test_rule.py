@@ -11,22 +11,19 @@ from mlir_endian import audit
 from mlir_endian.platform import platforms
 
 from ..support import ROOT
-from .audit_support import OPT, RUNNER, AuditCase, blob, graph, run
+from .audit_support import OPT, RUNNER, AuditCase, blob, run
 
 
 class UnderstandingTest(AuditCase):
     def test_plain_tests_are_cleared(self):
-        self.write("Inputs/a b.mlir", "module {}")
         self.expect_gaps(
             [
                 (OPT + "func.func private @f() attributes {my.key = 1}",),
                 (run("not mlir-opt %s -cse -verify-diagnostics 2>&1 | grep 'a|b$'"),),
                 (run("mlir-opt %s -p 'any(func.func(cse,inline{a=b c=d}))'"),),
                 (run("mlir-opt < %s | \\", "mlir-translate --mlir-to-llvmir -"),),
-                (run("mlir-opt %s -o %t.a && mlir-opt %t.a > %t", "mlir-opt %t"),),
-                (run("rm -rf %t", "split-file %s %t", "cat %t/a.mlir | mlir-opt"),),
-                (run('mlir-opt "%{S:real}/Inputs/a b.mlir" | sed s/a/b/ | count 1'),),
-                ("// DEFINE: %{a} = -cse\n" + run("mlir-opt %{a} %s"),),
+                (run("mlir-opt %s -o - 2>/dev/null | sed s/a/b/ | count 1"),),
+                (run("mlir-opt %s|mlir-opt|not FileCheck %s -DFILE=%s", ""),),
             ]
         )
 
@@ -35,8 +32,10 @@ class UnderstandingTest(AuditCase):
             [
                 (RUNNER, "runs-code"),
                 (run("foo-opt %s"), "unknown-tool"),
-                (run("mlir-opt %s | FileCheck %s; not lli"), "unknown-tool"),
-                (run("%S/mlir-opt %s"), "unknown-tool"),
+                (run("mlir-opt %s | FileCheck %s", "not lli"), "unknown-tool"),
+                (run("mlir-opt %s | env A=1 mlir-opt"), "unknown-tool"),
+                (run("mlir-opt %s | not not lli"), "unknown-tool"),
+                (run("not --crash mlir-opt %s"), "unknown-tool"),
                 (run("/elsewhere/mlir-opt %s"), "unknown-tool"),
             ]
         )
@@ -55,69 +54,60 @@ class UnderstandingTest(AuditCase):
             ]
         )
 
-    def test_commands(self):
-        bomb = "".join(
-            f"// DEFINE: %{{a{i + 1}}} = %{{a{i}}}%{{a{i}}}\n" for i in range(60)
-        )
+    def test_anything_but_a_plain_pipeline(self):
         self.expect_gaps(
             (test, "unknown-command")
             for test in [
                 run("%run"),
                 run("mlir-opt %s | FileCheck %s %more"),
+                run("mlir-opt %shlibext"),
+                run("mlir-opt %S/a.mlir"),
+                run("mlir-opt %s -o %t"),
+                run("mlir-opt %s > a"),
+                run("mlir-opt < a"),
                 run("mlir-opt %s $FLAGS"),
+                run('mlir-opt %s | grep "$(lli)"'),
                 run("mlir-opt `cat %s`"),
                 run("mlir-opt '%s"),
-                run("env A=1 mlir-opt %s"),
-                run("not --crash mlir-opt %s"),
-                bomb + run("echo %{a60}"),
+                run("mlir-opt %s \\"),
+                run("mlir-opt %s | count 1; lli"),
+                run("mlir-opt %s | count 1 && lli"),
+                run("mlir-opt %s || count 1"),
+                run("mlir-opt %s %if a %{ -cse %}"),
+                "// DEFINE: %{a} = -cse\n" + run("mlir-opt %{a} %s"),
             ]
         )
 
-    def test_generated_input(self):
+    def test_filters_only_follow_tools(self):
         self.expect_gaps(
-            (test, "generated-input")
-            for test in [
-                run("sed s/T/i24/ %s | mlir-opt"),
-                run("grep -v a %s | cat | mlir-opt"),
-                run("echo a > %t", "mlir-opt %t"),
-                run("echo a > %t", "mlir-opt %s >> %t", "mlir-opt < %t"),
-                run("mlir-opt %s -o %t", "sed -i s/a/b/ %t", "mlir-opt %t"),
-                run("split-file %s %t", "cp %s %t/./a", "mlir-opt %t/a"),
-                run("sed -i s/a/b/ %s", "mlir-opt %s"),
+            [
+                (run("mlir-opt %s | sed s/T/i24/ | mlir-opt"), "generated-input"),
+                (run("echo a | mlir-opt"), "unknown-command", "generated-input"),
+                (run("sed -i s/a/b/ %s", "mlir-opt %s"), "unknown-command"),
+                (run("mlir-opt %s | tr a b | tee %s"), "unknown-command"),
             ]
         )
 
-    def test_unresolved_paths(self):
-        self.write("Inputs/a.mlir", "module {}")
+    def test_tools_read_only_the_test(self):
         self.expect_gaps(
             (run(f"mlir-opt {argument}"), "unresolved-path")
             for argument in [
-                "%S/missing.mlir",
-                "%S/Inputs/b*",
-                "%S/Inputs",
+                "%s.other",
                 "Inputs/a.mlir",
-                "%T/shared.mlir",
                 "@flags",
+                "%s -o a",
                 "%s --irdl-file=dialect",
                 "%s --transform-preload-library=transform-library-paths=a.mlir",
             ]
         )
 
     def test_formats(self):
-        self.write("a.npy", b"\x93NUMPY\x01\x00")
-        self.write("a.json", "{}")
-        self.write("cut.pb", graph(3)[:-2])
         self.expect_gaps(
             [
-                (run("mlir-opt %S/a.npy"), "foreign-format"),
-                (run("mlir-opt %S/a.json"), "unknown-format"),
-                (run("mlir-opt %S/cut.pb"), "unknown-format"),
-                (run("mlir-opt %s | diff - %S/a.json"),),
                 (OPT + 'dense<"0x010000"> : tensor<1x!undefined>', "unknown-format"),
                 (OPT + r'dense<"\30x010000"> : tensor<1xi24>', "unknown-format"),
                 (OPT + "array<index: 1>", "unknown-format"),
                 (OPT + 'tensor_content: "ab"', "unknown-format"),
-                (run("split-file %s %t", "mlir-opt %t/a.json"), "unknown-format"),
                 (OPT + blob("").replace(" w:", ' "a b":'), "unknown-format"),
             ]
         )
@@ -155,6 +145,7 @@ class UnderstandingTest(AuditCase):
         ask = functools.partial(audit.may_depend_on_byte_order, test)
         self.assertFalse(ask(substitutions=[("%opt", "mlir-opt -cse")]))
         self.assertTrue(ask(substitutions=[("%opt", "mlir-opt -emit-bytecode")]))
+        self.assertTrue(ask(substitutions=[("%opt", "mlir-opt"), ("opt", "opt -x")]))
         by_path = [("%opt", "/launchers/mlir-opt")]
         self.assertTrue(ask(substitutions=by_path))
         self.assertFalse(ask(substitutions=by_path, launchers=[Path("/launchers")]))
@@ -162,10 +153,9 @@ class UnderstandingTest(AuditCase):
     def test_words_that_a_config_redefines(self):
         test = self.write("inner/test.mlir", OPT)
         for config, is_kept in [
-            ("config.substitutions.append(('mlir-opt', 'mlir-opt -cse'))", False),
+            ("config.substitutions.append(('%opt', 'mlir-opt -cse'))", False),
             ("config.substitutions += [('mlir-opt', 'mlir-opt -emit-bytecode')]", True),
             ("config.substitutions.insert(0, ('FileCheck', checker))", True),
-            ("tools = [ToolSubst('mlir-opt', extra_args=flags)]", True),
             ("tools = ('mlir-opt', 'foo-opt')", False),
         ]:
             with self.subTest(config):
