@@ -77,10 +77,10 @@ def code_blocks(page, *languages):
 
 
 def workflow_step(name):
-    """The command of a step in the guide's workflows."""
-    blocks = code_blocks("docs/guides/pull-requests.md", "yaml")
+    """The command of a step in one of the example workflows."""
+    files = (ROOT / "examples/workflows").glob("*.yml")
     step = re.search(
         rf"- name: {name}\n(?:.*\n)*? +run: \|\n((?: {{10}}.*\n)+)",
-        "".join(text for _, text in blocks),
+        "".join(file.read_text() for file in files),
     )
     return ["sh", "-ec", textwrap.dedent(step[1])]
