@@ -1,14 +1,23 @@
 # Installs a relocatable prefix, and makes the build tree a CMake package too.
 #
-# Files go where GNUInstallDirs says. The private libraries get a folder of their
-# own, <libdir>/mlir-endian. Links give that folder the layout of a build tree, so
-# the harness needs to know no other.
+# Files go where GNUInstallDirs says, but the harness knows only the layout of a build
+# tree. By default the two are the same. Where a distribution's differs, links give
+# its private folder that layout.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+set(ENDIAN_PRIVATE_DIR "" CACHE STRING
+  "The folder of the prefix in whose lib/ the plugin and its libraries are installed")
+if(ENDIAN_PRIVATE_DIR)
+  set(private_dir "${ENDIAN_PRIVATE_DIR}")
+elseif(CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+  set(private_dir "${CMAKE_INSTALL_LIBDIR}/mlir-endian")
+else()
+  set(private_dir .)
+endif()
+
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME mlir-endian)
-set(private_dir "${CMAKE_INSTALL_LIBDIR}/mlir-endian")
 set(helper_dir "${CMAKE_INSTALL_LIBEXECDIR}/mlir-endian")
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/MLIREndian")
 set(data_dir "${CMAKE_INSTALL_DATADIR}/mlir-endian")
@@ -23,8 +32,7 @@ function(endian_relative_path result from to)
   set(${result} "${path}" PARENT_SCOPE)
 endfunction()
 
-# Installs a relative link, unless `target` itself has that path. Further arguments
-# are for install().
+# Installs a relative link, unless `target` itself has that path.
 function(endian_install_link link target)
   cmake_path(GET link PARENT_PATH folder)
   cmake_path(GET link FILENAME name)
@@ -32,18 +40,15 @@ function(endian_install_link link target)
   if(NOT target STREQUAL name)
     file(MAKE_DIRECTORY "${staging}/links/${folder}")
     file(CREATE_LINK "${target}" "${staging}/links/${link}" SYMBOLIC)
-    install(FILES "${staging}/links/${link}" DESTINATION "${folder}" ${ARGN})
+    install(FILES "${staging}/links/${link}" DESTINATION "${folder}")
   endif()
 endfunction()
 
 # Makes the build tree's `path`, which is installed in `folder`, appear in the
-# private folder. What is in lib/ also appears where earlier releases had it.
+# private folder.
 function(endian_link_to path folder)
   cmake_path(GET path FILENAME name)
   endian_install_link("${private_dir}/${path}" "${folder}/${name}")
-  if(path MATCHES "^lib/")
-    endian_install_link("${path}" "${folder}/${name}" COMPONENT old-paths)
-  endif()
 endfunction()
 
 # The programs, and the libraries that they load.
@@ -53,7 +58,6 @@ foreach(target IN LISTS product)
   get_target_property(folder ${target} RUNTIME_OUTPUT_DIRECTORY)
   if(type STREQUAL "SHARED_LIBRARY")
     install(TARGETS ${target} DESTINATION "${private_dir}/lib")
-    endian_link_to(lib/${target}${CMAKE_SHARED_LIBRARY_SUFFIX} "${private_dir}/lib")
   elseif(folder STREQUAL CMAKE_RUNTIME_OUTPUT_DIRECTORY)
     install(TARGETS ${target} DESTINATION "${CMAKE_INSTALL_BINDIR}")
     endian_link_to(bin/${target}${CMAKE_EXECUTABLE_SUFFIX} "${CMAKE_INSTALL_BINDIR}")
@@ -73,8 +77,6 @@ endforeach()
 install(TARGETS MLIREndianLink DESTINATION "${private_dir}/lib")
 install(FILES "${PROJECT_BINARY_DIR}/lib/MLIREndianLink.txt"
   DESTINATION "${private_dir}/lib")
-endian_link_to(lib/libMLIREndianLink.a "${private_dir}/lib")
-endian_link_to(lib/MLIREndianLink.txt "${private_dir}/lib")
 
 # The public libraries.
 set(archives MLIREndian MLIREndianLowering)

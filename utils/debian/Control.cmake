@@ -33,12 +33,28 @@ endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-psutil)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-${llvm}-dev, libprotobuf-dev")
+
+# The static helpers contain the C library, whose licence asks for its source. A sysroot
+# that `mlir-endian setup` unpacked lists its packages.
+set(unpacked "${CPACK_ENDIAN_SYSROOT}/usr/share/doc/packages.txt")
+if(EXISTS "${unpacked}")
+  file(STRINGS "${unpacked}" libc REGEX "^libc6-dev ")
+else()
+  execute_process(
+    COMMAND dpkg-query --show "--showformat=libc6-dev \${Version}"
+      "libc6-dev:${CPACK_DEBIAN_PACKAGE_ARCHITECTURE}"
+    OUTPUT_VARIABLE libc COMMAND_ERROR_IS_FATAL ANY)
+endif()
+string(REGEX REPLACE "^libc6-dev ([^ ]+).*" "\\1" glibc "${libc}")
+# A rebuild's suffix is no part of the source's version.
+string(REGEX REPLACE "\\+b[0-9]+$" "" glibc "${glibc}")
+# CPack has no variable for this field.
+string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS "\nBuilt-Using: glibc (= ${glibc})")
+
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
   "${CMAKE_CURRENT_LIST_DIR}/postinst" "${CMAKE_CURRENT_LIST_DIR}/prerm")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
-# Only this component: no earlier .deb had the links of old-paths.
-set(CPACK_INSTALL_CMAKE_PROJECTS "${CPACK_ENDIAN_BINARY_DIR}" mlir-endian mlir-endian /)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/Stage.cmake")

@@ -28,6 +28,13 @@ class PrefixTest(CommandTest):
     def call(self, *argv, **options):
         return self.endian(*argv, command=[], **options)
 
+    def assert_serves_as_endian_prefix(self, prefix, platform, plugin):
+        keys = f"inherit = {platform}\nendian_prefix = {prefix}"
+        self.write("own.ini", f"[platform]\n{keys}")
+        report = self.endian("doctor", "--platform=own.ini").stdout
+        self.assertIn(str(prefix / plugin), report)
+        self.assertTrue(report.endswith("Everything works.\n"), report)
+
 
 class InstallTest(PrefixTest):
     def install(self, platform):
@@ -53,13 +60,10 @@ class InstallTest(PrefixTest):
         result = self.call(command, "run", *s390x, "--stock", "mlir-opt", input=WIDE)
         self.assertIn("[1, 0]", result.stdout)
 
-    def test_the_paths_of_earlier_releases_work(self):
+    def test_the_documented_paths_are_the_real_ones(self):
         prefix = self.install("s390x")
-        self.assertTrue((prefix / "lib/EndianPlugin.so").is_symlink())
-        self.write("old.ini", f"[platform]\ninherit = s390x\nendian_prefix = {prefix}")
-        report = self.endian("doctor", "--platform=old.ini").stdout
-        self.assertIn(f"{prefix}/lib/EndianPlugin.so", report)
-        self.assertTrue(report.endswith("Everything works.\n"), report)
+        self.assertEqual([f for f in prefix.glob("lib/**/*") if f.is_symlink()], [])
+        self.assert_serves_as_endian_prefix(prefix, "s390x", "lib/EndianPlugin.so")
 
     def test_a_project_cross_builds_against_a_prefix(self):
         prefix = self.install("s390x")
@@ -113,6 +117,7 @@ class GuideTest(PrefixTest):
         (plugin,) = self.usr.rglob("EndianPlugin.so")
         self.assertTrue(plugin.match("usr/lib/*-linux-gnu/mlir-endian/lib/*"), plugin)
         self.assertEqual([f for f in self.usr.rglob("*") if not f.exists()], [])
+        self.assert_serves_as_endian_prefix(self.usr, "native", plugin)
 
     def test_cmake_finds_the_package(self):
         self.write("suite/wide.mlir", WIDE_TEST)
@@ -153,6 +158,9 @@ class GuideTest(PrefixTest):
         (package,) = self.build.glob("*.deb")
         depends = self.call("dpkg-deb", "--field", package, "Depends").stdout
         self.assertRegex(depends, r"mlir-19-tools.*libprotobuf\d")
+        used = self.call("dpkg-deb", "--field", package, "Built-Using").stdout
+        glibc = self.call("dpkg-query", "-Wf${source:Version}", "libc6-dev").stdout
+        self.assertEqual(used, f"glibc (= {glibc})\n")
         self.call("dpkg-deb", "--extract", package, ".")
         description = (self.folder / "usr/share/mlir-endian/platform.ini").read_text()
         self.assertIn("\ntool_dirs = /usr/lib/llvm-19/bin\n", description)

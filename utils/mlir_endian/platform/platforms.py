@@ -197,6 +197,13 @@ def _unquote(line: str) -> str:
     return line[1:-1] if is_quoted else line
 
 
+def _private_folder(prefix: Path) -> Path:
+    """Where an installation has the plugin. Its own description says so."""
+    file = prefix / DESCRIPTION
+    folder = _read_fields(file).get("endian_prefix") if os.path.isfile(file) else None
+    return Path(os.path.normpath(file.parent / folder)) if folder else prefix
+
+
 def _parse_field(file: Path, key: str, text: str) -> Any:
     def to_path(line: str) -> Path:
         return Path(os.path.normpath(file.parent / os.path.expanduser(line)))
@@ -205,6 +212,8 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
         return tuple(to_path(line) for line in text.splitlines() if line)
     if key in ("host_tools", "graph_tools"):
         return tuple(text.replace(",", " ").split())
+    if key == "endian_prefix" and text:
+        return _private_folder(to_path(text))
     if key in _PATH_KEYS:
         return to_path(text) if text else None
     if key == "emulator":
