@@ -4,6 +4,7 @@ import dataclasses
 import subprocess
 
 from mlir_endian.platform import built_in, platforms
+from mlir_endian.setup import provision
 
 from ..support import ROOT
 from . import test_worker
@@ -19,7 +20,7 @@ class PowerPCTest(test_worker.WorkerTest):
     @classmethod
     def load_platform(cls):
         """Our build would need an MLIR for it, and the worker needs none."""
-        built_in.set_up(cls.name)
+        provision.set_up([cls.name])
         platform = platforms.load(cls.name)
         (cls.built / "lib").mkdir()
         parts = ("Process", "ProcessorTime", "Protocol", "Snapshot", "Worker")

@@ -1,6 +1,6 @@
 """Installed prefixes and packages, used from a folder that has nothing of ours."""
 
-import ast
+import json
 import os
 import re
 import shutil
@@ -91,8 +91,8 @@ class GuideTest(PrefixTest):
         cls.addClassCleanup(shutil.rmtree, cls.build)
         cls.build.mkdir()
         # With the compiler's settings of set-up, ccache has every object.
-        stamp = (ROOT / "build/native/configured-with.txt").read_text()
-        settings = cmake.definitions(ast.literal_eval(stamp))
+        stamp = json.loads((ROOT / "build/native" / cmake.STAMP).read_text())
+        settings = cmake.definitions(stamp["settings"])
         mlir = settings.pop("MLIR_DIR")
         entries = (f"{name}:STRING={value}\n" for name, value in settings.items())
         (cls.build / "CMakeCache.txt").write_text("".join(entries))

@@ -9,14 +9,14 @@ import subprocess
 from unittest import mock
 
 from mlir_endian.errors import UserError
-from mlir_endian.platform import locations, platforms
+from mlir_endian.platform import built_in, description, locations, platforms
 from mlir_endian.project import steps
-from mlir_endian.setup import apt, provision, recipes
+from mlir_endian.setup import apt, provision
 from mlir_endian.setup.trees import MANIFEST, Tree
 
 from ..support import COMMAND, ROOT, WIDE, WIDE_TEST, CommandTest
 
-OLD, NEW = recipes.VERSIONS[-2:]
+OLD, NEW = built_in.VERSIONS[-2:]
 
 
 def sqop(*argv, data=b""):
@@ -117,8 +117,8 @@ class MirrorTest(CommandTest):
             self.shown.getvalue(), r"\A.*installing: mlir.*\n.*carrying on.*/gone.*\n\Z"
         )
         self.assertIn(f"Inst mlir-{NEW}-tools", self.log.read_text())
-        Tree(recipes.OWN_RELEASE, "s390x", NEW).unpack()
-        self.assertTrue(Tree(recipes.OWN_RELEASE, "s390x", NEW).root.is_dir())
+        Tree(built_in.OWN_RELEASE, "s390x", NEW).unpack()
+        self.assertTrue(Tree(built_in.OWN_RELEASE, "s390x", NEW).root.is_dir())
 
     def test_a_step_that_fails_shows_its_output_and_the_log(self):
         self.break_a_source()
@@ -210,10 +210,10 @@ class MovedCacheTest(CommandTest):
         super().setUp()
         for name in platforms.BUILT_IN:
             build = ROOT / "build" / name
-            text = (build / platforms.DESCRIPTION).read_text()
+            text = (build / description.IN_FOLDER).read_text()
             text = text.replace(str(locations.cache_root()), f"{self.plain_folder}/old")
             text = text.replace("= ../..", f"= {build}")
-            self.write(f"{name}/{platforms.DESCRIPTION}", text)
+            self.write(f"{name}/{description.IN_FOLDER}", text)
 
     def test_the_builds_follow_it(self):
         self.write("suite/wide.mlir", WIDE_TEST)
@@ -257,7 +257,7 @@ class NamesTest(CommandTest):
         command = [COMMAND[0], self.folder / "utils/mlir-endian"]
         arguments = ("run", f"--platform=s390x-{NEW}", "mlir-opt")
         result = self.endian(*arguments, command=command, status=2)
-        self.assertIn(f"run 'mlir-endian setup s390x-{NEW}'", result.stderr)
+        self.assertIn(f"mlir-endian' setup s390x-{NEW}\n", result.stderr)
 
     def test_a_platform_names_its_reference(self):
         self.write("p/a.ini", "[platform]\ninherit = s390x\nreference = b.ini")

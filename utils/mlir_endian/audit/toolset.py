@@ -59,7 +59,7 @@ class Tool:
 @functools.cache
 def _native() -> Platform | None:
     try:
-        return platforms.load("native", may_set_up=False)
+        return platforms.load("native")
     except UserError:
         return None
 

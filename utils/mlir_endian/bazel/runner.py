@@ -18,7 +18,7 @@ def _lit_command() -> list[str]:
     request_file = runfiles.file(os.environ["MLIR_ENDIAN_REQUEST"])
     request = json.loads(Path(request_file).read_text(encoding="utf-8"))
     # A set-up would take minutes in each test, in a sandbox that forbids it.
-    platform = platforms.load(runfiles.platform(request["platform"]), may_set_up=False)
+    platform = platforms.load(runfiles.platform(request["platform"]))
 
     tests = [PurePosixPath(test) for test in request["tests"]]
     # A lit.cfg.py is at the root of its suite, which may span packages.

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import argparse
+import os
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
-from ..platform import platforms
-from ..project import building
-from ..setup import provision
+from ..platform import locations
+from ..platform.platforms import Platform
+from ..project import building, cmake
 from . import add_project_arguments
+from .platforms import load_pair, load_platform
 
 EPILOG = """\
 examples:
@@ -45,12 +49,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_project_arguments(parser)
 
 
-def _set_up(name: str) -> platforms.Platform:
-    try:
-        return platforms.load(name)
-    except platforms.NotBuilt as error:
-        provision.set_up([error.name])
-        return platforms.load(name)
+def _command(args: argparse.Namespace, target: Platform, rest: Sequence[str]) -> str:
+    """This very command, for a shell in any folder."""
+    words = [locations.command_name(), "build", "-B", str(args.folder.absolute())]
+    is_path = os.path.exists(args.platform) and args.platform != target.name
+    words.append(f"--platform={target.file if is_path else args.platform}")
+    words += [f"--target={name}" for name in args.target]
+    words += [str(Path(args.source).absolute()), *rest]
+    assignments = [f"{name}={value}" for name, value in cmake.variables().items()]
+    if rest or assignments:
+        words = ["env", "-C", os.getcwd(), *assignments, *words]
+    return shlex.join(words)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -60,10 +69,17 @@ def main(args: argparse.Namespace) -> int:
     parser.add_argument("-B", dest="folder", type=Path)
     parser.add_argument("--target", action="append")
     rest = parser.parse_known_args(args.rest, args)[1]
-    platform = _set_up(args.platform)
-    _set_up(platform.reference)
-    command = building.build(
-        platform, Path(args.source), args.folder, rest, args.target
+    load_platform(
+        load_platform(args.platform, builds_it=True).reference, builds_it=True
     )
+    target, reference = load_pair(args.platform)
+    source = Path(args.source)
+    command = _command(args, target, rest)
+    request = building.Request(source.resolve(), rest, args.target, command)
+    suites = building.build(target, reference, args.folder, request)
+    folder = args.folder / target.name
+    tests = [str(folder / suite) for suite in suites]
+    tests = tests or [f"--platform={folder}", str(source / "test")]
+    command = shlex.join([locations.command_name(), "lit", "--compare", *tests])
     print(f"To run the tests on both and compare them:\n  {command}")
     return 0

@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from ..platform import platforms
 from ..setup import bundle
+from .platforms import load_pair
 
 EPILOG = """\
 examples:
@@ -38,7 +38,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    platform = platforms.load(args.platform)
-    reference = platforms.load_reference(platform, args.reference)
+    platform, reference = load_pair(args.platform, args.reference)
     bundle.write(platform, reference, args.output)
     return 0

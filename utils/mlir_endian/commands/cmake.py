@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 import subprocess
 
-from ..platform import platforms
 from ..project import building, cmake
 from . import add_project_arguments
+from .platforms import load_platform
 
 EPILOG = """\
 To build for two platforms at once, use 'mlir-endian build'.
@@ -29,6 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    settings = building.settings_for(platforms.load(args.platform))
+    settings = building.settings_for(load_platform(args.platform))
     defines = cmake.defines(settings)
     return subprocess.call(["cmake", "-S", args.source, *defines, *args.rest])

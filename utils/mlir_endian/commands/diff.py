@@ -18,7 +18,6 @@ from .. import errors, explain
 from ..errors import TROUBLE, UserError
 from ..explain import debug_line, reduction, replay, report
 from ..explain.runner import Scene
-from ..platform import platforms
 from ..platform.platforms import Platform
 from . import (
     add_execution_arguments,
@@ -31,6 +30,7 @@ from . import (
     import_lit,
     split_tool_command,
 )
+from .platforms import choose_platforms, in_build_of
 
 EPILOG = """\
 In place of TOOL ARGS, you may name one lit test. The exit status is 0 if the
@@ -207,14 +207,13 @@ def main(args: argparse.Namespace) -> int:
     apply_legalize_bitcast(args)
     if "/" in tool and Path(tool).is_dir():
         raise UserError(f"'{tool}' is a folder; name one test in it")
-    test = platforms.choose(args.platform, [tool], "s390x")
-    if test.build_dir and not args.platform and not test.emulator:
-        raise UserError(
-            f"'{tool}' is in the reference's build folder; "
-            "give its path in the other one, such as out/s390x"
-        )
+    test, reference = choose_platforms(
+        args.platform, args.reference, [tool], default="s390x", compare=True
+    )
+    assert reference
+    if "/" in tool:
+        (tool,) = in_build_of(test, [tool])
     test = test.with_blob_memory(args.blob_memory)
-    reference = platforms.load_reference(test, args.reference)
     reference = reference.with_blob_memory(args.blob_memory)
     apply_platform_python(args, test, reference)
     _leave_nothing_behind()

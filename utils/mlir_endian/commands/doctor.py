@@ -53,7 +53,7 @@ def main(args: argparse.Namespace) -> int:
     for name in args.platform or unnamed:
         print(f"platform {name}", flush=True)
         if args.tool_command:
-            platform = platforms.load(name, may_set_up=False)
+            platform = platforms.load(name)
             tool, arguments = split_tool_command(args)
             for check in active_repairs.check_tool(platform, tool, arguments):
                 show(check)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from .. import bazel
 from ..errors import UserError
-from ..platform import platforms
 from . import (
     add_execution_arguments,
     add_platform_arguments,
@@ -16,6 +15,7 @@ from . import (
     harness_params,
     import_lit,
 )
+from .platforms import choose_platforms
 
 EPILOG = """\
 SUITE is a test, a folder of tests, or a build's folder with a site config.
@@ -85,13 +85,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    platform = platforms.choose(args.platform, args.others, "native")
+    platform, reference = choose_platforms(
+        args.platform,
+        args.reference,
+        args.others,
+        default="native",
+        compare=bool(args.compare or args.write_known),
+    )
     params = harness_params(args)
     if args.platform or platform.build_dir:
         params["endian_platform"] = str(platform.file)
     used = [platform]
-    if args.compare or args.write_known:
-        reference = platforms.load_reference(platform, args.reference)
+    if reference:
         used.append(reference)
         # Otherwise a generated site config may yet choose another platform.
         params["endian_reference"] = str(reference.file) if args.reference else ""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import errors
 from ..execution import tools
-from ..platform import platforms, programs
+from ..platform import programs
 from ..platform.arguments import input_file, parse
 from ..platform.platforms import Platform
 from . import (
@@ -20,6 +20,7 @@ from . import (
     apply_platform_python,
     split_tool_command,
 )
+from .platforms import load_platform, provide_debugger
 
 EPILOG = """\
 examples:
@@ -75,11 +76,12 @@ def _debug(
 def main(args: argparse.Namespace) -> int:
     tool, arguments = split_tool_command(args)
     apply_legalize_bitcast(args)
-    platform = platforms.load(args.platform).with_blob_memory(args.blob_memory)
+    platform = load_platform(args.platform).with_blob_memory(args.blob_memory)
     apply_platform_python(args, platform)
     command = tools.command(platform, tool, stock=args.stock)
     words = [tools.own_libraries(platform, word) for word in arguments]
     if args.gdb:
+        provide_debugger(platform)
         return _debug(platform, command, words, args.gdb_options)
     if args.gdb_options:
         raise errors.UserError(f"{args.gdb_options[0].split('=')[0]} needs --gdb")

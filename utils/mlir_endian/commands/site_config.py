@@ -9,8 +9,8 @@ from typing import Any
 
 from ..errors import UserError
 from ..harness import site_config
-from ..platform import platforms
 from . import add_platform_arguments
+from .platforms import load_platform
 
 EPILOG = """\
 examples:
@@ -73,7 +73,7 @@ def _paths_here(args: argparse.Namespace) -> dict[str, Any]:
         raise UserError(f"no lit config at '{args.config}'")
     return {
         "name": args.name or source_root.resolve().name,
-        "platform": str(platforms.load(args.platform).file),
+        "platform": str(load_platform(args.platform).file),
         "source_root": source_root,
         "exec_root": args.output and args.output.absolute().parent,
         "main_config": args.config and args.config.absolute(),

@@ -35,10 +35,10 @@ def first_crash(runs: Iterable[Run]) -> Run | None:
     return next((r for r in runs if r.tool and r.status in numbers), None)
 
 
-def of(recording: Recording, run: Run, *, may_ask: bool = True) -> Backtrace:
+def of(recording: Recording, run: Run) -> Backtrace:
     """Runs it again under gdb, since LLVM's own handler cannot unwind under qemu."""
     try:
-        found = debugger.ask_about(recording, run, "session.backtrace", may_ask=may_ask)
+        found = debugger.ask_about(recording, run, "session.backtrace")
     except UserError as error:
         return Backtrace({}, str(error))
     frames = [Frame(**fields) for fields in found[0]]

@@ -21,7 +21,7 @@ from ..errors import UserError
 from ..execution import scratch, tools
 from ..execution.bench import Request, own_bench
 from ..execution.records import Recording, Run
-from ..platform import arguments, built_in, elf, locations, programs
+from ..platform import arguments, elf, locations, programs
 from ..platform.platforms import Platform
 
 #: How long gdb may take over a question.
@@ -46,13 +46,9 @@ class Frame:
         return f"{(self.function or 'a function with no name')[:120]} {where}"
 
 
-def find(platform: Platform, *, may_ask: bool = True) -> str:
-    """Installs gdb on first use. Without `may_ask`, only if that needs no password."""
-    names = ["gdb-multiarch", *["gdb"] * (not platform.emulator)]
-    is_missing = not any(map(shutil.which, names))
+def find(platform: Platform) -> str:
+    names = ["gdb-multiarch"] if platform.emulator else ["gdb-multiarch", "gdb"]
     can_install = shutil.which("apt-get") and not locations.bundled_platforms_dir()
-    if is_missing and can_install and (may_ask or os.geteuid() == 0):
-        built_in.set_up("gdb")
     for name in names:
         if found := shutil.which(name):
             return found
@@ -214,14 +210,14 @@ class Session:
 
 
 def ask_about(
-    recording: Recording, run: Run, call: str, *, may_ask: bool = True, **job: object
+    recording: Recording, run: Run, call: str, **job: object
 ) -> tuple[list[Any], Path]:
     """Repeats a run under gdb, with the files and the input that it had.
 
     Gives the answers of `call`, and the folder of the files that these name.
     """
     launchers = recording.launchers
-    gdb, bench = find(launchers.platform, may_ask=may_ask), own_bench(launchers)
+    gdb, bench = find(launchers.platform), own_bench(launchers)
     stock = launchers.stock or run.kind == "stock"
     command = tools.command(launchers.platform, run.tool, stock=stock)
     bench.begin(launchers, Request(results=True))

@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 from ..errors import UserError
-from ..platform import elf, locations, platforms, programs
+from ..platform import elf, locations, pair, programs
 from ..platform.platforms import Platform
 from ..tensorflow import graph_route
 
@@ -84,8 +84,8 @@ def own_libraries(platform: Platform, text: str) -> str:
         given, processor = Path(match[0]), programs.machine_of(platform)
         places = []
         # Both platforms then spell the path alike, however it was given.
-        if platform.build_dir and (other := platforms.built_around(given)):
-            places.append(platform.build_dir / os.path.relpath(given, other.build_dir))
+        if platform.build_dir and (other := pair.folder_around(given)):
+            places.append(platform.build_dir / (pair.within(given, other) or ""))
         if platform.library_dir and programs.machine(given) != processor:
             places.append(platform.library_dir / given.name)
         own = (

@@ -61,7 +61,7 @@ def _choose_settings(
             platforms.load(platform).byte_order == "big"
         )
         if not reference and (must_compare or "endian_compare" in params):
-            reference = str(platforms.load_reference(platforms.load(platform)).file)
+            reference = str(platforms.load(platforms.load(platform).reference).file)
         config.endian_settings = Settings(
             platform=platform,
             stock=lit.util.pythonize_bool(params.get("endian_stock", stock)),

@@ -37,7 +37,7 @@ def report(trial: Trial, repeat: Callable[[Request], Trial]) -> str:
     recording = repeat(Request(results=True, stdin=True)).recording
     if not (run := backtraces.first_crash(recording.runs)):
         return ""
-    lines = backtraces.of(recording, run, may_ask=False).lines
+    lines = backtraces.of(recording, run).lines
     name, command = recording.launchers.platform.name, [run.name, *run.words]
     title = f"Backtrace on {name} of: {shlex.join(command)}"
     return "\n  ".join([title, *lines]) + "\n"

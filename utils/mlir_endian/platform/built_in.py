@@ -1,10 +1,11 @@
-"""The platforms and trees that `mlir-endian setup` can make, and how to ask for one."""
+"""The platforms and trees that `mlir-endian setup` can make."""
 
 from __future__ import annotations
 
 import dataclasses
 import re
-import sys
+import shlex
+from pathlib import Path
 
 from ..errors import UserError
 from . import locations
@@ -15,6 +16,10 @@ VERSIONS = (
     22,
     23,
 )
+
+#: The suite that stands for whatever this machine's own apt sources list.
+OWN_RELEASE = ""
+UNSTABLE = "unstable"
 
 #: The name of a folder of unpacked packages: their suite, MLIR and processor.
 TREE_NAME = re.compile(r"(?:(unstable)-)?(?:mlir-(\d+)|(?<=-)qemu)-([a-z0-9]+)")
@@ -27,6 +32,11 @@ class BuiltIn:
     arch: str | None
     #: The platform that `--compare` and `diff` take to be right.
     reference: str = "native"
+
+    @property
+    def suites(self) -> tuple[str, ...]:
+        """Where its packages come from. The first suite that delivers them wins."""
+        return (OWN_RELEASE, UNSTABLE) if self.reference == "native" else (UNSTABLE,)
 
 
 PLATFORMS = {
@@ -47,9 +57,20 @@ WITHOUT_MLIR = {"ppc64": "powerpc64", "sparc64": "sparc64"}
 NAMES = (*PLATFORMS, *WITHOUT_MLIR)
 
 
-def set_up(name: str) -> None:
-    """Has the `setup` command make a platform or a tree."""
-    import subprocess
+class NotSetUp(UserError):
+    """A platform cannot be loaded until `mlir-endian setup NAME` has run."""
 
-    if subprocess.call([sys.executable, locations.COMMAND, "setup", name]):
-        raise UserError(f"cannot set up '{name}'")
+    def __init__(self, name: str, problem: str) -> None:
+        command = shlex.join([locations.command_name(), "setup", name])
+        super().__init__(f"{problem}; run: {command}")
+        self.name, self.problem = name, problem
+
+
+class NotBuilt(NotSetUp):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, f"platform '{name}' is not built yet")
+
+
+class TreeIsGone(NotSetUp):
+    def __init__(self, tree: Path) -> None:
+        super().__init__(tree.name, f"{tree} is gone")

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import configparser
 import contextlib
 import dataclasses
 import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ..errors import UserError
-from . import built_in, locations, relocation
+from . import built_in, description, locations
 from .locations import UNFINISHED
-
-#: Where a build folder or an installed prefix describes its platform.
-DESCRIPTION = Path("share", "mlir-endian", "platform.ini")
 
 #: The platforms that `mlir-endian setup` builds unless it is told others.
 BUILT_IN = ("native", "s390x")
@@ -26,7 +22,6 @@ BUILT_IN = ("native", "s390x")
 BLOB_MEMORIES = ("host", "little")
 
 _PATH_KEYS = (
-    "build_dir",
     "endian_prefix",
     "library_dir",
     "lit_dir",
@@ -38,16 +33,6 @@ _PATH_KEYS = (
 _BIG_ENDIAN_CPU = re.compile(
     r"s390x?|systemz|sparc(v9|64)?|(powerpc|ppc)(64)?|mips(64)?|m68k|\w+(_be|eb)"
 )
-
-
-class NotBuilt(UserError):
-    """A built-in platform has not been set up, and was not to be."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"platform '{name}' is not built yet; run 'mlir-endian setup {name}'"
-        )
-        self.name = name
 
 
 @dataclasses.dataclass(frozen=True)
@@ -71,7 +56,7 @@ class Platform:
     host_tools: tuple[str, ...] = ()
     #: More tools that read TensorFlow's text graphs with TensorFlow's own code.
     graph_tools: tuple[str, ...] = ()
-    #: The folder in which `mlir-endian build` has built a project for it.
+    #: The real path of the folder in which a project has been built for it.
     build_dir: Path | None = None
     #: The folder of MLIRConfig.cmake, unless that is in `library_dir`.
     mlir_dir: Path | None = None
@@ -117,16 +102,18 @@ def _known_files() -> dict[str, Path]:
         return files
     installed = []
     if prefix := os.environ.get("MLIR_ENDIAN_PREFIX"):
-        installed.append(Path(prefix, DESCRIPTION))
+        installed.append(Path(prefix, description.IN_FOLDER))
     if locations.installed_prefix():
         installed.append(locations.INSTALLED_PLATFORM)
     for file in installed:
         if file.is_file():
-            files.setdefault(_read_fields(file).get("name", "native"), file)
+            files.setdefault(description.read(file).get("name", "native"), file)
     for build in sorted(locations.build_dir("native").parent.glob("*")):
         # A set-up that was interrupted has described a platform but not built it.
-        if (build / DESCRIPTION).is_file() and not (build / UNFINISHED).exists():
-            files.setdefault(build.name, build / DESCRIPTION)
+        if (build / description.IN_FOLDER).is_file() and not (
+            build / UNFINISHED
+        ).exists():
+            files.setdefault(build.name, build / description.IN_FOLDER)
     return files
 
 
@@ -149,15 +136,15 @@ def _is_path(name: str) -> bool:
     return name.endswith(".ini") or Path(name).name != name
 
 
-def _find(name: str, base: Path, may_set_up: bool) -> Path:
+def _find(name: str, base: Path) -> Path:
     """The file for a platform's name, or for a path relative to `base`."""
     is_path = _is_path(name)
     known = {} if is_path else _known_files()
     if name in known:
         return known[name]
-    for file in (base / name / DESCRIPTION, base / name):
+    for file in (base / name / description.IN_FOLDER, base / name):
         if file.is_file():
-            return file.absolute()
+            return file.parent.resolve() / file.name
     if is_path:
         raise UserError(f"no platform file or build folder at '{base / name}'")
     if name not in possible_names():
@@ -167,40 +154,18 @@ def _find(name: str, base: Path, may_set_up: bool) -> Path:
         )
     wanted = built_in.PLATFORMS.get(name)
     if wanted and wanted.arch and (native := known.get(wanted.reference)):
-        on_hardware = _read_fields(native).get("triple", "")
+        on_hardware = description.read(native).get("triple", "")
         if on_hardware.startswith(f"{wanted.arch}-"):
             return native
-    if locations.installed_prefix() is None or not may_set_up:
-        raise NotBuilt(name)
-    built_in.set_up(name)
-    return locations.build_dir(name) / DESCRIPTION
-
-
-def _read_fields(file: Path) -> dict[str, str]:
-    parser = configparser.ConfigParser(
-        interpolation=None, inline_comment_prefixes=("#",), delimiters=("=",)
-    )
-    try:
-        parser.read_string(file.read_text(encoding="utf-8-sig"), source=str(file))
-    except (configparser.Error, UnicodeDecodeError) as error:
-        raise UserError(f"{file}: {' '.join(str(error).split())}") from None
-    if parser.sections() != ["platform"]:
-        raise UserError(f"{file}: expected one section, called [platform]")
-    fields = dict(parser["platform"])
-    for key in fields.keys() - {"emulator"}:
-        fields[key] = "\n".join(map(_unquote, fields[key].splitlines()))
-    return fields
-
-
-def _unquote(line: str) -> str:
-    is_quoted = len(line) > 1 and line[0] == line[-1] and line[0] in "'\""
-    return line[1:-1] if is_quoted else line
+    raise built_in.NotBuilt(name)
 
 
 def _private_folder(prefix: Path) -> Path:
     """Where an installation has the plugin. Its own description says so."""
-    file = prefix / DESCRIPTION
-    folder = _read_fields(file).get("endian_prefix") if os.path.isfile(file) else None
+    file = prefix / description.IN_FOLDER
+    folder = (
+        description.read(file).get("endian_prefix") if os.path.isfile(file) else None
+    )
     return Path(os.path.normpath(file.parent / folder)) if folder else prefix
 
 
@@ -209,11 +174,13 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
         return Path(os.path.normpath(file.parent / os.path.expanduser(line)))
 
     if key in ("tool_dirs", "host_tool_dirs"):
-        return tuple(to_path(line) for line in text.splitlines() if line)
+        return tuple(to_path(line) for line in text.split("\n") if line)
     if key in ("host_tools", "graph_tools"):
         return tuple(text.replace(",", " ").split())
     if key == "endian_prefix" and text:
         return _private_folder(to_path(text))
+    if key == "build_dir":
+        return to_path(text).resolve() if text else None
     if key in _PATH_KEYS:
         return to_path(text) if text else None
     if key == "emulator":
@@ -234,23 +201,15 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
     raise UserError(f"{file}: unknown key '{key}'; use inherit, {', '.join(keys)}")
 
 
-def describe(folder: Path, fields: dict[str, object]) -> None:
-    """Makes a folder a platform."""
-    file = folder / DESCRIPTION
-    file.parent.mkdir(parents=True, exist_ok=True)
-    lines = [f"{key} = {value}" for key, value in fields.items() if value]
-    file.write_text("\n".join(["[platform]", *lines, ""]), encoding="utf-8")
-
-
 def _needed_paths(platform: Platform) -> list[Path]:
     emulator = [Path(word) for word in platform.emulator if os.path.isabs(word)]
     return [*platform.tool_dirs, *platform.host_tool_dirs, *emulator]
 
 
-def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
+def _read(file: Path, children: tuple[Path, ...]) -> Platform:
     if file.resolve() in children:
         raise UserError(f"{file}: this platform inherits from itself")
-    texts = _read_fields(file)
+    texts = description.read(file)
     parent = texts.pop("inherit", None)
     fields = {key: _parse_field(file, key, text) for key, text in texts.items()}
     fields["name"] = fields.get("name") or file.stem
@@ -263,44 +222,42 @@ def _read(file: Path, children: tuple[Path, ...], may_set_up: bool) -> Platform:
             if unpacked.name == words[0]:
                 fields["emulator"] = (str(unpacked), *words[1:])
     if parent:
-        base = _read(
-            _find(parent, file.parent, may_set_up),
-            (*children, file.resolve()),
-            may_set_up,
-        )
+        base = _read(_find(parent, file.parent), (*children, file.resolve()))
         for key in ("tool_dirs", "host_tool_dirs", "host_tools", "graph_tools"):
             fields[key] = fields.get(key, ()) + getattr(base, key)
         return dataclasses.replace(base, file=file, **fields)
     if not fields.get("triple"):
         raise UserError(f"{file}: set triple, or inherit from another platform")
     platform = Platform(file=file, **fields)
-    is_built = file.parts[-2:] == DESCRIPTION.parts[-2:]
+    is_built = file.parts[-2:] == description.IN_FOLDER.parts[-2:]
     if is_built and not all(map(os.path.exists, _needed_paths(platform))):
-        return dataclasses.replace(platform, **relocation.repair(fields, may_set_up))
+        moved = {key: _follow_cache(value) for key, value in fields.items()}
+        return Platform(file=file, **moved)
     return platform
 
 
-def built_around(path: Path) -> Platform | None:
-    """The platform that `mlir-endian build` made of a folder above `path`."""
-    path = Path(os.path.abspath(path))
-    for folder in (path, *path.parents):
-        file = folder / DESCRIPTION
-        if os.path.isfile(file) and "build_dir" in _read_fields(file):
-            return load(str(file))
-    return None
+def _follow_cache(value: Any) -> Any:
+    """A field, with each path into a lost tree leading to the present cache.
 
-
-def choose(name: str | None, paths: Iterable[str], default: str) -> Platform:
-    """The one that is named, or else the one whose build folder has any of `paths`."""
-    for path in () if name else paths:
-        if not path.startswith("-") and (built := built_around(Path(path))):
-            return built
-    return load(name or default)
+    The cache may have moved, and a prefix may have come from another machine.
+    """
+    if isinstance(value, tuple):
+        return tuple(map(_follow_cache, value))
+    if value is None or not os.path.isabs(value):
+        return value
+    path = Path(value)
+    for old in (path, *path.parents):
+        if built_in.TREE_NAME.fullmatch(old.name) and not os.path.exists(old):
+            new = locations.cache_root() / old.name
+            if not new.exists():
+                raise built_in.TreeIsGone(old)
+            return type(value)(new / path.relative_to(old))
+    return value
 
 
 def is_named(platform: Platform, name: str) -> bool:
     with contextlib.suppress(UserError):
-        return load(name, may_set_up=False).file == platform.file
+        return load(name).file == platform.file
     return False
 
 
@@ -308,11 +265,6 @@ def name_of(platform: Platform) -> str:
     """The shortest way to name a platform on a command line."""
     names = map(str, filter(None, (platform.name, platform.build_dir)))
     return next((n for n in names if is_named(platform, n)), str(platform.file))
-
-
-def load_reference(platform: Platform, chosen: str | None = None) -> Platform:
-    """The platform to compare `platform` with: `chosen`, or else its own."""
-    return load(chosen or platform.reference)
 
 
 def _builds_near(platform: Platform) -> Iterator[Platform]:
@@ -323,7 +275,7 @@ def _builds_near(platform: Platform) -> Iterator[Platform]:
         names += [str(platform.endian_prefix.parent / name) for name in names]
     for name in names:
         with contextlib.suppress(UserError):
-            yield load(name, may_set_up=False)
+            yield load(name)
     yield platform
 
 
@@ -341,9 +293,9 @@ def find_built(
     return None
 
 
-def load(name: str, *, may_set_up: bool = True) -> Platform:
+def load(name: str) -> Platform:
     """Reads a platform, given its name, its file or its build folder.
 
-    An installed mlir-endian builds a built-in platform on its first use.
+    Raises `built_in.NotSetUp` where `mlir-endian setup` has work to do first.
     """
-    return _read(_find(name, Path(), may_set_up), (), may_set_up)
+    return _read(_find(name, Path()), ())

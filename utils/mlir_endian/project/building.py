@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import dataclasses
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
 from ..execution import launchers
-from ..platform import locations, platforms
+from ..platform import description, locations
+from ..platform.pair import Pair
 from ..platform.platforms import Platform
-from . import aggregates, cmake, link, own_mlir
+from . import aggregates, cmake, link, own_mlir, record
 from .steps import locked
 
 #: One value of these cannot be right for two processors.
 _OURS_TO_SET = ("MLIR_DIR", "LLVM_DIR", "CMAKE_TOOLCHAIN_FILE", "CMAKE_SYSROOT")
+
+#: CMake, lit and CTest write here whenever they run.
+_SCRATCH = ("CMakeFiles", "Output", "Testing", "__pycache__", cmake.STAMP)
 
 _LAUNCHER = "CMAKE_CXX_LINKER_LAUNCHER"
 _MODULES = locations.SOURCE_ROOT / "utils" / "cmake"
@@ -62,73 +65,103 @@ def settings_for(platform: Platform) -> dict[str, object]:
 
 
 @dataclasses.dataclass(frozen=True)
+class Request:
+    """What the user asked for. Both sides get the same."""
+
+    source: Path
+    arguments: Sequence[str]
+    targets: Sequence[str]
+    #: Asks for it again, from any folder.
+    command: str
+
+
+@dataclasses.dataclass(frozen=True)
 class _Side:
     """One platform's build of the project."""
 
     platform: Platform
-    build: cmake.Build
-    source: Path
-    arguments: Sequence[str]
+    folder: Path
+    request: Request
 
-    def _configure(self, settings: dict[str, object], ours: Path, version: int) -> None:
-        """`ours` is the folder of the archives that each link gets."""
-        launcher = [*launchers.calling(link.main), str(ours), str(version)]
+    @property
+    def build(self) -> cmake.Build:
+        return cmake.Build(self.folder, self.platform.name, self.environment())
+
+    def environment(self) -> dict[str, str]:
+        """The variables for this side's CMake and build steps, over the user's."""
+        return {}
+
+    def settings(self, own_mlir_in: cmake.Build | None) -> dict[str, object]:
+        """All that this side's CMake gets besides the user's arguments.
+
+        `own_mlir_in` is the reference's build, if the project builds MLIR.
+        """
+        if own_mlir_in:
+            settings = _toolchain(self.platform)
+            if not own_mlir_in.has_target("LLVMSupport"):
+                settings["LLVM_DIR"] = settings_for(self.platform)["LLVM_DIR"]
+            if own_mlir_in.folder != self.folder:
+                settings["LLVM_NATIVE_TOOL_DIR"] = own_mlir.tools_folder(own_mlir_in)
+            repairs = self.folder / own_mlir.FOLDER / "lib"
+            version = own_mlir.version()
+        else:
+            settings = settings_for(self.platform)
+            repairs = self.platform.endian_file("lib")
+            version = link.version(repairs)
+        launcher = [*launchers.calling(link.main), str(repairs), str(version)]
         # CMake takes a list apart at each semicolon that has no backslash.
         words = [word.replace(";", r"\;") for word in launcher]
-        given = {**os.environ, **cmake.definitions(self.arguments)}
-        words += filter(None, [given.get(_LAUNCHER)])
-        first = settings | {"LLVM_EXTERNAL_LIT": f"{locations.COMMAND}-lit"}
-        last = f"-D{_LAUNCHER}={';'.join(words)}"
-        self.build.configure(
-            self.source, [*cmake.defines(first), *self.arguments, last]
-        )
+        given = cmake.definitions(self.request.arguments)
+        words += filter(None, [given.get(_LAUNCHER, os.environ.get(_LAUNCHER))])
+        settings["LLVM_EXTERNAL_LIT"] = f"{locations.COMMAND}-lit"
+        settings = {k: v for k, v in settings.items() if k not in given}
+        return {**settings, _LAUNCHER: ";".join(words)}
 
-    def use_platforms_mlir(self) -> None:
-        settings, ours = settings_for(self.platform), self.platform.endian_file("lib")
-        archives = [ours / name for name in link.ARCHIVES]
-        if not all(map(os.path.isfile, archives)):
-            raise UserError(f"{archives[0]} is missing; build it first")
-        self._configure(settings, ours, max(a.stat().st_mtime_ns for a in archives))
+    def configure(self, own_mlir_in: cmake.Build | None) -> None:
+        settings = self.settings(own_mlir_in)
+        try:
+            self.build.configure(self.request.source, settings, self.request.arguments)
+        except cmake.ConfigureError as error:
+            advice = "Add the arguments that it asks for, and run this again"
+            raise UserError(f"{error}. {advice}") from None
 
-    def use_own_mlir(self, native: _Side) -> Platform:
-        """Returns the platform of that MLIR, for which it builds the repairs."""
-        toolchain = _toolchain(self.platform)
-        settings: dict[str, object] = {"MLIR_DIR": None, "MLIREndian_DIR": None}
-        if native.build.has_target("LLVMSupport"):
-            settings["LLVM_DIR"] = None
-        else:
-            settings["LLVM_DIR"] = settings_for(self.platform)["LLVM_DIR"]
-        if self != native:
-            settings["LLVM_NATIVE_TOOL_DIR"] = own_mlir.tools_folder(native.build)
-        ours = self.build.folder / own_mlir.FOLDER / "lib"
-        self._configure({**settings, **toolchain}, ours, own_mlir.version())
-        return own_mlir.build_repairs(self.build, native.build, toolchain)
-
-    def make(self, targets: Sequence[str], reference: _Side) -> None:
+    def make(self, reference: _Side) -> None:
         """Builds the project, and makes its folder a platform."""
+        base, package = self.platform, None
         is_own = own_mlir.is_built_by(reference.build)
-        if is_own:
-            base = self.use_own_mlir(reference)
-        else:
-            self.use_platforms_mlir()
-            base = self.platform
-        self.build.build(targets)
-        folders = self.build.program_folders()
-        fields: dict[str, object] = {
+        self.configure(reference.build if is_own else None)
+        try:
+            if is_own:
+                toolchain = _toolchain(self.platform)
+                base = own_mlir.build_repairs(self.build, reference.build, toolchain)
+                package = own_mlir.package_folder(self.build)
+            self.build.build(self.request.targets)
+        finally:
+            self.build.accept_regeneration()
+        record.check_processor(base, self.build.linked_files())
+        file = self.folder / description.IN_FOLDER
+        fields = {
             "name": self.platform.name,
             "inherit": base.file,
-            "build_dir": self.build.folder,
-            "mlir_dir": is_own and own_mlir.package_folder(self.build),
-            "reference": reference.build.folder,
-            "tool_dirs": "\n  ".join(f'"{folder}"' for folder in folders),
+            "build_dir": os.path.relpath(self.folder, file.parent),
+            "mlir_dir": package,
+            "reference": reference.folder,
+            "tool_dirs": self.build.program_folders(),
         }
-        platforms.describe(self.build.folder, fields)
+        description.write(file, fields)
+
+    def linked_names(self) -> set[str]:
+        """Its programs and libraries, by their paths in either side's folder."""
+        files = self.build.linked_files()
+        return {
+            os.path.relpath(f, self.folder) for f in files if self.folder in f.parents
+        }
 
     def suites(self) -> list[Path]:
         """The outermost folders that have a site config, other than LLVM's own."""
         llvm = [tools.parent for tools in self.build.program_folders("llvm-tblgen")]
         found = []
-        for folder, below, files in os.walk(self.build.folder):
+        for folder, below, files in os.walk(self.folder):
             skipped = {"CMakeFiles", "NATIVE", "Output"}
             if Path(folder) in llvm:
                 skipped |= {"test", "unittests", "utils"}
@@ -139,45 +172,73 @@ class _Side:
         return found
 
 
-def build(
-    platform: Platform,
-    source: Path,
-    folder: Path,
-    arguments: Sequence[str],
-    targets: Sequence[str],
-) -> str:
-    """Returns the command that gives the verdicts."""
-    if not (source / "CMakeLists.txt").is_file():
-        raise UserError(f"no CMakeLists.txt in '{source}'")
-    for name in cmake.definitions(arguments).keys() & _OURS_TO_SET:
+def _remove_unmatched(last: Pair | None, sides: Sequence[_Side], command: str) -> None:
+    """Removes each program that may be of other sources on one side than the other.
+
+    A build that failed or was made by hand leaves such programs, and the next may
+    leave them out. One that is only resumed has been through this.
+    """
+    matched: set[str] = set()
+    if last and last.unfinished_since and last.command == command:
+        return
+    if last:
+        matched = last.products.keys() - last.changed_products()
+    for name in {name for side in sides for name in side.linked_names()} - matched:
+        for side in sides:
+            (side.folder / name).unlink(missing_ok=True)
+
+
+def _configure_afresh_if_changed(sides: Sequence[_Side], request: Request) -> None:
+    """Both or neither, since a cache keeps the defaults of an earlier source."""
+    if not all(s.build.is_untouched(request.source, request.arguments) for s in sides):
+        for side in sides:
+            side.build.forget()
+
+
+def _check(target: _Side, reference: _Side) -> None:
+    request = target.request
+    if not (request.source / "CMakeLists.txt").is_file():
+        raise UserError(f"no CMakeLists.txt in '{request.source}'")
+    for name in cmake.definitions(request.arguments).keys() & _OURS_TO_SET:
         raise UserError(f"leave {name} out; --platform chooses it for each processor")
-    if platform.emulator and not _toolchain(platform):
-        raise UserError(f"there is no toolchain file for {platform.triple}")
-    theirs, ours = (
-        _Side(
-            each,
-            cmake.Build(folder.absolute() / each.name, each.name),
-            source.absolute(),
-            arguments,
-        )
-        for each in (platforms.load_reference(platform), platform)
+    if target.platform.emulator and not _toolchain(target.platform):
+        raise UserError(f"there is no toolchain file for {target.platform.triple}")
+    if target.folder == reference.folder and target != reference:
+        raise UserError(f"both platforms would be built in {target.folder}; rename one")
+    for side in (target, reference):
+        if side.folder in (side.platform.build_dir, side.platform.endian_prefix):
+            raise UserError(f"{side.folder} is the platform itself; give another -B")
+
+
+def build(
+    target_platform: Platform,
+    reference_platform: Platform,
+    folder: Path,
+    request: Request,
+) -> list[Path]:
+    """Makes a pair in `folder`. Returns the target's lit suites, from its folder."""
+    target, reference = (
+        _Side(platform, (folder / platform.name).resolve(), request)
+        for platform in (target_platform, reference_platform)
     )
-    with locked(ours.build.folder):
+    _check(target, reference)
+    # Most errors show on both, and this machine's compiler is the better known.
+    sides = [target] if target == reference else [reference, target]
+    with locked(folder / "pair"):
+        _remove_unmatched(Pair.read(target.folder), sides, request.command)
+        pair = record.withdraw(target.folder, reference.folder, request.command)
+        _configure_afresh_if_changed(sides, request)
         # Only a configuration shows whether the project builds its own MLIR.
-        if not own_mlir.is_built_by(theirs.build):
-            theirs.use_platforms_mlir()
-        if not own_mlir.is_built_by(theirs.build):
-            ours.use_platforms_mlir()
-        elif theirs.platform.loader:
+        if not own_mlir.is_built_by(reference.build):
+            reference.configure(None)
+        if not own_mlir.is_built_by(reference.build):
+            target.configure(None)
+        elif reference.platform.loader:
             raise UserError(
                 "this project builds its own MLIR, so it needs none of a version of "
                 "ours; use --platform s390x"
             )
-        # Most errors show on both, and this machine's compiler is the better known.
-        for side in {side.build: side for side in (theirs, ours)}.values():
-            side.make(targets, theirs)
-
-    shown = folder / platform.name
-    words = [shown / each.relative_to(ours.build.folder) for each in ours.suites()]
-    tests = [*map(str, words)] or [f"--platform={shown}", str(source / "test")]
-    return shlex.join([locations.command_name(), "lit", "--compare", *tests])
+        for side in sides:
+            side.make(reference)
+        record.complete(pair, target.linked_names(), _SCRATCH)
+    return [suite.relative_to(target.folder) for suite in target.suites()]

@@ -9,26 +9,56 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from .. import whole_file
 from ..errors import UserError
-from .steps import say
+from .steps import attempt, call, say
 
-_API = Path(".cmake", "api", "v1")
+_QUERY = ".cmake/api/v1/query/codemodel-v2"
+_REPLY = ".cmake/api/v1/reply"
+_CACHE = "CMakeCache.txt"
+_TARGET_LIST = "CMakeFiles/TargetDirectories.txt"
+
+#: What a configuration leaves, and what a later one by hand writes anew.
+_CONFIGURATION = (_CACHE, _TARGET_LIST, _REPLY, "build.ninja", "Makefile")
+
+#: Says how the folder was configured, and is there only if that succeeded.
+STAMP = "configured-with.json"
+
+#: CMake reads these when it makes a cache, and never again.
+_VARIABLES = re.compile(
+    r"CC|CXX|(C|CXX|LD)FLAGS|CMAKE_(?!BUILD_PARALLEL_LEVEL|COLOR_DIAGNOSTICS)\w+"
+)
+
+_LINKED = ("EXECUTABLE", "SHARED_LIBRARY", "MODULE_LIBRARY")
+
+
+class ConfigureError(UserError):
+    def __init__(self, name: str, log: Path, output: str) -> None:
+        super().__init__(f"CMake cannot configure for '{name}'; the whole log is {log}")
+        self.output = output
 
 
 def defines(settings: Mapping[str, object]) -> list[str]:
-    """A setting of None is taken out of the cache."""
-    return [f"-U{k}" if v is None else f"-D{k}={v}" for k, v in settings.items()]
+    return [f"-D{name}={value}" for name, value in settings.items()]
 
 
 def definitions(arguments: Sequence[str]) -> dict[str, str]:
     """What the -D options among `arguments` say."""
-    words = re.sub(r"(^|\0)-D\0", r"\1-D", "\0".join(arguments)).split("\0")
-    matches = (re.fullmatch(r"-D([^:=]+)(?::\w+)?=(.*)", word, re.S) for word in words)
-    return {match[1]: match[2] for match in matches if match}
+    found = {}
+    for before, word in zip(["", *arguments], arguments):
+        option = f"-D{word}" if before == "-D" else word
+        if match := re.fullmatch(r"-D([^:=]+)(?::\w+)?=(.*)", option, re.S):
+            found[match[1]] = match[2]
+    return found
+
+
+def variables() -> dict[str, str]:
+    """Those of our environment that act like arguments."""
+    return {k: v for k, v in sorted(os.environ.items()) if _VARIABLES.fullmatch(k)}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,71 +66,136 @@ class Build:
     folder: Path
     #: The platform that it is for, as messages call it.
     name: str
+    #: Variables for CMake and for all that it starts, over our own.
+    environment: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    #: Takes the build's output, which is then shown only after a failure.
+    log: Path | None = None
 
-    def configure(self, source: Path, arguments: Sequence[str]) -> None:
-        """Does nothing if the last time had the same arguments."""
-        command = ["cmake", "-S", str(source), "-B", str(self.folder)]
-        command += ["--no-warn-unused-cli", *arguments]
-        # Written last, so that an interrupted configuration starts again.
-        stamp, text = self.folder / "configured-with.txt", ascii(command)
-        if stamp.is_file() and stamp.read_text() == text:
+    def _stamp(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads((self.folder / STAMP).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def _file_times(self) -> dict[str, int]:
+        files = {name: self.folder / name for name in _CONFIGURATION}
+        return {name: f.stat().st_mtime_ns for name, f in files.items() if f.exists()}
+
+    def _write_stamp(self, stamp: Mapping[str, object]) -> None:
+        text = json.dumps({**stamp, "files": self._file_times()}, indent=1)
+        whole_file.write(self.folder / STAMP, text.encode())
+
+    def is_untouched(self, source: Path, arguments: Sequence[str]) -> bool:
+        """Whether it is as `configure` left it, given these and any settings."""
+        wanted = {**self._request(source, arguments), "files": self._file_times()}
+        stamp = self._stamp()
+        return all(stamp.get(key) == value for key, value in wanted.items())
+
+    def _request(self, source: Path, arguments: Sequence[str]) -> dict[str, object]:
+        return {
+            "source": str(source),
+            "folder": str(self.folder),
+            "arguments": list(arguments),
+            "variables": variables(),
+        }
+
+    def forget(self) -> None:
+        """Drops the configuration. What has been compiled is kept."""
+        for name in (STAMP, _CACHE, _TARGET_LIST):
+            (self.folder / name).unlink(missing_ok=True)
+        shutil.rmtree(self.folder / _REPLY, ignore_errors=True)
+
+    def configure(
+        self,
+        source: Path,
+        settings: Mapping[str, object],
+        arguments: Sequence[str] = (),
+    ) -> None:
+        """Configures from our `settings` and the user's `arguments` alone.
+
+        Nothing is kept from an earlier cache. Asking for the same again does nothing.
+        """
+        stamp = {**self._request(source, arguments), "settings": defines(settings)}
+        is_same = stamp.items() <= self._stamp().items()
+        if is_same and (self.folder / _CACHE).exists():
             return
-        has_generator = (
-            os.environ.get("CMAKE_GENERATOR")
-            or any(word.startswith("-G") for word in arguments)
-            or (self.folder / "CMakeCache.txt").exists()
-        )
-        if not has_generator and shutil.which("ninja"):
-            command.append("-GNinja")
         say(f"configuring {self.folder}")
-        stamp.unlink(missing_ok=True)
-        (self.folder / _API / "query").mkdir(parents=True, exist_ok=True)
-        (self.folder / _API / "query" / "codemodel-v2").touch()
-        log = self.folder / "configure.log"
-        with log.open("wb") as file:
-            status = subprocess.call(command, stdout=file, stderr=file)
+        self.forget()
+        (self.folder / _QUERY).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / _QUERY).touch()
+        log = self.log
+        if log is None:
+            log = self.folder / "configure.log"
+            log.unlink(missing_ok=True)
+        # Unlike -G, this gives way to the user's generator and to a preset's.
+        default = {"CMAKE_GENERATOR": "Ninja"} if shutil.which("ninja") else {}
+        command = ["cmake", "-S", str(source), "-B", str(self.folder)]
+        command += ["--no-warn-unused-cli", *arguments, *defines(settings)]
+        env = {**default, **os.environ, **self.environment}
+        status, output = attempt(command, log=log, env=env)
         if status:
-            output = log.read_text(errors="replace")
             sys.stderr.write(output[max(0, output.find("CMake Error")) :])
-            raise UserError(
-                f"CMake cannot configure the project for '{self.name}'; add "
-                f"the arguments that it asks for, and run this again. See {log}"
-            )
-        stamp.write_text(text)
+            raise ConfigureError(self.name, log, output)
+        self._write_stamp(stamp)
 
     def build(self, targets: Sequence[str], **variables: str) -> None:
         say(f"building {self.folder}")
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count())
         command = ["cmake", "--build", str(self.folder), "--parallel", jobs]
-        command += ["--target", *targets] * bool(targets)
-        variables["NINJA_STATUS"] = f"[{self.name.replace('%', '%%')} %f/%t] "
-        if subprocess.call(command, stdout=sys.stderr, env={**variables, **os.environ}):
+        if targets:
+            command += ["--target", *targets]
+        env = {**os.environ, **self.environment, **variables}
+        if self.log:
+            call(command, env=env)
+            return
+        env.setdefault("NINJA_STATUS", f"[{self.name.replace('%', '%%')} %f/%t] ")
+        if subprocess.call(command, stdout=sys.stderr, env=env):
             raise UserError(
                 f"the build for '{self.name}' failed, as shown above; mend "
                 "that, or leave that part out with --target or one of the project's "
                 "options. The same command then goes on from where it stopped"
             )
 
-    def cache(self) -> dict[str, str]:
-        text = (self.folder / "CMakeCache.txt").read_text(errors="surrogateescape")
-        return dict(re.findall(r"^(\w+):\w+=(.*)$", text, re.M))
+    def accept_regeneration(self) -> None:
+        """A build runs CMake again after an edit of the project, which is no harm."""
+        if stamp := self._stamp():
+            self._write_stamp(stamp)
 
-    def _descriptions(self, name: str) -> Iterator[Path]:
-        """Of targets, from CMake's file API. An imported target has none."""
-        return (self.folder / _API / "reply").glob(f"target-{name}-*.json")
+    def typed_cache(self) -> dict[str, tuple[str, str]]:
+        """The type and the value of each entry."""
+        text = (self.folder / _CACHE).read_text(errors="surrogateescape")
+        # CMake quotes a name that has a colon, and a value that ends in a space.
+        entry = r"""(?m)^(?!#|//)"?(.+?)"?:([A-Z]+)=(?:'(.*\s)'|(.*))$"""
+        return {
+            name: (kind, quoted or plain)
+            for name, kind, quoted, plain in re.findall(entry, text)
+        }
+
+    def cache(self) -> dict[str, str]:
+        return {name: value for name, (_, value) in self.typed_cache().items()}
 
     def has_target(self, name: str) -> bool:
-        return any(self._descriptions(name))
+        """Of its own, and not an imported one."""
+        file = self.folder / _TARGET_LIST
+        return file.is_file() and f"/{name}.dir\n".encode() in file.read_bytes()
 
     def targets(self, name: str = "*") -> list[dict[str, Any]]:
-        return [json.loads(file.read_bytes()) for file in self._descriptions(name)]
+        """Its own, as CMake's file API describes them."""
+        files = (self.folder / _REPLY).glob(f"target-{name}-*.json")
+        described = (json.loads(file.read_bytes()) for file in files)
+        return [target for target in described if not target.get("imported")]
+
+    def _files(self, name: str, kinds: Sequence[str]) -> set[Path]:
+        return {
+            self.folder / artifact["path"]
+            for target in self.targets(name)
+            if target["type"] in kinds
+            for artifact in target.get("artifacts", ())
+        }
+
+    def linked_files(self) -> set[Path]:
+        """Its programs and shared libraries, built or not."""
+        return self._files("*", _LINKED)
 
     def program_folders(self, name: str = "*") -> list[Path]:
-        return sorted(
-            {
-                (self.folder / artifact["path"]).parent
-                for target in self.targets(name)
-                if target["type"] == "EXECUTABLE"
-                for artifact in target.get("artifacts", ())
-            }
-        )
+        return sorted({file.parent for file in self._files(name, ["EXECUTABLE"])})

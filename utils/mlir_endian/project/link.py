@@ -7,6 +7,7 @@ import re
 import sys
 from pathlib import Path
 
+from ..errors import UserError
 from ..platform.arguments import expand_response_files
 
 #: Ours, in the folder of a build's libraries.
@@ -22,6 +23,14 @@ _CORE = re.compile(r"libMLIRIR\.a|libMLIR(IR)?\.so[.\w]*")
 def needed(ours: Path) -> list[str]:
     """The libraries of MLIR that our archives call, though the project may not."""
     return (ours / "MLIREndianLink.txt").read_text().split()
+
+
+def version(ours: Path) -> int:
+    """Changes with our archives."""
+    archives = [ours / name for name in ARCHIVES]
+    if not all(map(os.path.isfile, archives)):
+        raise UserError(f"{archives[0]} is missing; build it first")
+    return max(archive.stat().st_mtime_ns for archive in archives)
 
 
 def additions(words: list[str], ours: Path) -> list[str]:

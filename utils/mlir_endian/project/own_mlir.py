@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from pathlib import Path
 
@@ -55,7 +56,7 @@ def build_repairs(
     project: cmake.Build, native: cmake.Build, toolchain: dict[str, object]
 ) -> Platform:
     """Builds the core of the project's MLIR, and then mlir-endian against that."""
-    ours = cmake.Build(project.folder / FOLDER, project.name)
+    ours = dataclasses.replace(project, folder=project.folder / FOLDER)
     shared = project.cache().items()
     settings = {
         **{name: value for name, value in shared if _SHARED_SETTINGS.fullmatch(name)},
@@ -68,7 +69,7 @@ def build_repairs(
         "ENDIAN_INCLUDE_TESTS": "OFF",
         "ENDIAN_PLATFORM_NAME": project.name,
     }
-    ours.configure(locations.SOURCE_ROOT, cmake.defines(settings))
+    ours.configure(locations.SOURCE_ROOT, settings)
     core = [*_header_targets(project), *link.needed(ours.folder / "lib")]
     # The archives of an earlier build may no longer fit.
     project.build(core, **{link.LEAVE_ALONE: "1"})

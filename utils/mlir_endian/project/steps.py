@@ -8,7 +8,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..errors import UserError
@@ -31,31 +31,42 @@ def _show_count(line: str) -> None:
         print(f"{count[0]:11}", end="\r", file=sys.stderr, flush=True)
 
 
-def attempt(argv: Sequence[str | Path], *, quiet: bool = False) -> tuple[int, str]:
-    """Runs a step, and returns its status and output. Unless quiet, it is logged."""
-    file = Path(os.devnull) if quiet else log_file()
+def attempt(
+    argv: Sequence[str | Path],
+    *,
+    log: Path | None = None,
+    env: Mapping[str, str] | None = None,
+) -> tuple[int, str]:
+    """Runs a step, and returns its status and output. It is added to a log."""
+    file = log or log_file()
     file.parent.mkdir(parents=True, exist_ok=True)
     lines = []
-    with file.open("a", buffering=1, encoding="utf-8", errors="replace") as log:
-        log.write(f"$ {shlex.join(map(str, argv))}\n")
+    with file.open("a", buffering=1, encoding="utf-8", errors="replace") as stream:
+        stream.write(f"$ {shlex.join(map(str, argv))}\n")
         with subprocess.Popen(
             argv,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            env=env,
             text=True,
             errors="replace",
         ) as step:
             for line in step.stdout or ():
                 lines.append(line)
-                log.write(line)
+                stream.write(line)
                 _show_count(line)
     return step.returncode, "".join(lines)
 
 
-def call(argv: Sequence[str | Path], *, quiet: bool = False) -> str:
+def call(
+    argv: Sequence[str | Path],
+    *,
+    quiet: bool = False,
+    env: Mapping[str, str] | None = None,
+) -> str:
     """As `attempt`, but a failure shows the step's output and is an error."""
-    status, output = attempt(argv, quiet=quiet)
+    status, output = attempt(argv, log=Path(os.devnull) if quiet else None, env=env)
     if status:
         sys.stderr.write(output)
         see = "" if quiet else f"; the whole log is {log_file()}"

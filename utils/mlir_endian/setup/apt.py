@@ -16,8 +16,8 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..platform import locations
+from ..platform.built_in import OWN_RELEASE
 from ..project.steps import attempt, call, say
-from .recipes import OWN_RELEASE
 
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 

@@ -22,7 +22,6 @@ from ..execution.proof import prove_plugin_loads
 from ..execution.records import Run
 from ..platform import built_in, locations, platforms
 from ..platform.platforms import Platform
-from ..platform.relocation import TreeIsGone
 
 _OLDEST_PYTHON = (3, 9)
 _TIMEOUT_SECONDS = 120
@@ -321,21 +320,21 @@ def check_python() -> Check:
 def check_platform(name: str) -> Iterator[Check]:
     """Never sets a platform up."""
     try:
-        platform = platforms.load(name, may_set_up=False)
-    except TreeIsGone as error:
+        platform = platforms.load(name)
+    except built_in.TreeIsGone as error:
         later = (
             "set MLIR_ENDIAN_CACHE to the cache's new place, or use the platform, "
             "which downloads it again"
         )
-        yield Check("description", "problem", str(error), later)
+        yield Check("description", "problem", error.problem, later)
         return
-    except platforms.NotBuilt as error:
+    except built_in.NotBuilt as error:
         set_up = f"run '{_command_name()} setup {error.name}'"
         if locations.installed_prefix():
             later = f"{set_up}, or use the platform, which does that"
             yield Check("description", "warning", "not set up yet", later)
         else:
-            yield Check("description", "problem", str(error).partition(";")[0], set_up)
+            yield Check("description", "problem", error.problem, set_up)
         return
     except (UserError, OSError) as error:
         yield Check("description", "problem", str(error), "correct that file")

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import concurrent.futures
-import os
-import shlex
-import shutil
 from collections.abc import Sequence
 
 from ..errors import UserError
-from ..platform import built_in, locations, platforms
+from ..platform import built_in, description, locations
+from ..platform.built_in import PLATFORMS, UNSTABLE, VERSIONS, BuiltIn
 from ..platform.locations import UNFINISHED
-from ..project.steps import call, locked, say
+from ..project import cmake
+from ..project.steps import call, locked, log_file, say
 from . import apt
-from .recipes import RECIPES, UNSTABLE, VERSIONS, Recipe
 from .trees import Tree
 
 _BUILD_PACKAGES = ["ccache", "cmake", "g++", "ninja-build", "xz-utils"]
@@ -78,17 +76,17 @@ def _provide_without_mlir(name: str) -> None:
     processor = built_in.WITHOUT_MLIR[name]
     apt.install([*_BUILD_PACKAGES, f"g++-{processor}-linux-gnu"])
     emulator = [_provide_emulator(f"qemu-{name}"), "-L", f"/usr/{processor}-linux-gnu"]
-    platforms.describe(
-        locations.build_dir(name),
+    description.write(
+        locations.build_dir(name) / description.IN_FOLDER,
         {
             "name": name,
             "triple": f"{processor}-unknown-linux-gnu",
-            "emulator": shlex.join(emulator),
+            "emulator": emulator,
         },
     )
 
 
-def _provide_trees(name: str, recipe: Recipe) -> tuple[Tree, Tree]:
+def _provide_trees(name: str, recipe: BuiltIn) -> tuple[Tree, Tree]:
     """The trees that run on this machine and on the platform, from one suite."""
     here = apt.architecture()
     pairs = [
@@ -121,7 +119,7 @@ def _settings(name: str, host: Tree, target: Tree, qemu: str) -> dict[str, objec
         "LLVM_DIR": target.prefix / "lib/cmake/llvm",
         "ENDIAN_HOST_LLVM_TOOLS_DIR": host.host_tools,
         "ENDIAN_PLATFORM_NAME": name,
-        "ENDIAN_PLATFORM_REFERENCE": RECIPES[name].reference,
+        "ENDIAN_PLATFORM_REFERENCE": PLATFORMS[name].reference,
         "ENDIAN_INCLUDE_TESTS": "OFF" if locations.installed_prefix() else "ON",
         "ENDIAN_WERROR": "ON" if compiler == _WARNING_FREE_GCC else "OFF",
         # The system's own Python is the one that sees the system's NumPy.
@@ -144,33 +142,24 @@ def _settings(name: str, host: Tree, target: Tree, qemu: str) -> dict[str, objec
     return settings
 
 
-def _configure(name: str, settings: dict[str, object]) -> None:
-    folder = locations.build_dir(name)
-    configure = ["cmake", "-GNinja", f"-S{locations.SOURCE_ROOT}", f"-B{folder}"]
-    configure += [f"-D{key}={value}" for key, value in settings.items()]
+def _cmake_build(name: str) -> cmake.Build:
+    return cmake.Build(locations.build_dir(name), name, log=log_file())
 
-    with locked(folder):
-        if not folder.exists():
-            folder.mkdir()
-            (folder / UNFINISHED).touch()
-        # Written last, so that an interrupted configuration starts again.
-        stamp = folder / "configured-with.txt"
-        if not stamp.is_file() or stamp.read_text() != repr(configure):
-            say(f"configuring {folder}")
-            (folder / "CMakeCache.txt").unlink(missing_ok=True)
-            shutil.rmtree(folder / "CMakeFiles", ignore_errors=True)
-            call(configure)
-            stamp.write_text(repr(configure))
+
+def _configure(name: str, settings: dict[str, object]) -> None:
+    build = _cmake_build(name)
+    with locked(build.folder):
+        if not build.folder.exists():
+            build.folder.mkdir()
+            (build.folder / UNFINISHED).touch()
+        build.configure(locations.SOURCE_ROOT, settings, ["-GNinja"])
 
 
 def _build(names: Sequence[str], tests: bool) -> None:
-    goals = ["all", "endian-test-depends"] if tests else ["all"]
-    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count())
-    for folder in map(locations.build_dir, names):
-        with locked(folder):
-            say(f"building {folder}")
-            call(["cmake", "--build", folder, "--parallel", jobs, "--target", *goals])
-            (folder / UNFINISHED).unlink(missing_ok=True)
+    for build in map(_cmake_build, names):
+        with locked(build.folder):
+            build.build(["all", "endian-test-depends"] if tests else ["all"])
+            (build.folder / UNFINISHED).unlink(missing_ok=True)
 
 
 def set_up(names: Sequence[str], *, tests: bool = False) -> None:
@@ -185,11 +174,11 @@ def set_up(names: Sequence[str], *, tests: bool = False) -> None:
             provide(tree)
         elif name in built_in.WITHOUT_MLIR:
             _provide_without_mlir(name)
-        elif name not in RECIPES:
+        elif name not in PLATFORMS:
             raise UserError(f"cannot set up '{name}'; use {', '.join(built_in.NAMES)}")
-    if not (names := [name for name in names if name in RECIPES]):
+    if not (names := [name for name in names if name in PLATFORMS]):
         return
-    recipes = [RECIPES[name] for name in names]
+    recipes = [PLATFORMS[name] for name in names]
     packages = _BUILD_PACKAGES + (_TEST_PACKAGES if tests else [])
     crosses = {recipe.arch for recipe in recipes} - {None, apt.architecture()}
     packages += [f"crossbuild-essential-{arch}" for arch in crosses]

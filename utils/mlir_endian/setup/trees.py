@@ -10,10 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..platform import elf, locations
-from ..platform.built_in import TREE_NAME, WITHOUT_MLIR
+from ..platform.built_in import OWN_RELEASE, TREE_NAME, WITHOUT_MLIR
 from ..project.steps import call, locked, say
 from . import apt
-from .recipes import OWN_RELEASE
 
 #: Lists the packages that a tree was made from.
 MANIFEST = Path("usr", "share", "doc", "packages.txt")

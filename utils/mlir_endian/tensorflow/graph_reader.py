@@ -52,7 +52,7 @@ class RawTensor:
 def find(platform: Platform | None = None) -> tuple[str, ...] | None:
     """The reader's command. Every build reads a file alike."""
     try:
-        platform = platform or platforms.load("native", may_set_up=False)
+        platform = platform or platforms.load("native")
     except UserError:
         return None
     found = platforms.find_built(platform, "bin", "endian-translate", may_emulate=True)
