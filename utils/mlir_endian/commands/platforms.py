@@ -72,7 +72,7 @@ def _find_pair(named: Platform | None, paths: Sequence[str]) -> pair.Pair | None
 
 
 def _stands_for(named: Platform, side: Platform) -> bool:
-    """Whether it is that side of a pair, or the platform that the side was built for."""
+    """Whether it is that side of a pair, or the platform that it was built for."""
     if named.build_dir:
         return named.build_dir == side.build_dir
     return named.name == side.name

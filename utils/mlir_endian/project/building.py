@@ -157,6 +157,19 @@ class _Side:
             os.path.relpath(f, self.folder) for f in files if self.folder in f.parents
         }
 
+    def remove_unmatched(self) -> None:
+        """Removes each program that may be of other sources than the other side's.
+
+        A build that failed or was made by hand leaves such programs, and the next
+        may leave them out. One that is only resumed has been through this.
+        """
+        last = Pair.read(self.folder)
+        if last and last.unfinished_since and last.command == self.request.command:
+            return
+        matched = last.products.keys() - last.changed_products() if last else set()
+        for name in self.linked_names() - matched:
+            (self.folder / name).unlink(missing_ok=True)
+
     def suites(self) -> list[Path]:
         """The outermost folders that have a site config, other than LLVM's own."""
         llvm = [tools.parent for tools in self.build.program_folders("llvm-tblgen")]
@@ -170,22 +183,6 @@ class _Side:
                 found.append(Path(folder))
                 below.clear()
         return found
-
-
-def _remove_unmatched(last: Pair | None, sides: Sequence[_Side], command: str) -> None:
-    """Removes each program that may be of other sources on one side than the other.
-
-    A build that failed or was made by hand leaves such programs, and the next may
-    leave them out. One that is only resumed has been through this.
-    """
-    matched: set[str] = set()
-    if last and last.unfinished_since and last.command == command:
-        return
-    if last:
-        matched = last.products.keys() - last.changed_products()
-    for name in {name for side in sides for name in side.linked_names()} - matched:
-        for side in sides:
-            (side.folder / name).unlink(missing_ok=True)
 
 
 def _configure_afresh_if_changed(sides: Sequence[_Side], request: Request) -> None:
@@ -225,7 +222,8 @@ def build(
     # Most errors show on both, and this machine's compiler is the better known.
     sides = [target] if target == reference else [reference, target]
     with locked(folder / "pair"):
-        _remove_unmatched(Pair.read(target.folder), sides, request.command)
+        for side in sides:
+            side.remove_unmatched()
         pair = record.withdraw(target.folder, reference.folder, request.command)
         _configure_afresh_if_changed(sides, request)
         # Only a configuration shows whether the project builds its own MLIR.
