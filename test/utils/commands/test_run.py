@@ -21,6 +21,19 @@ class RunTest(CommandTest):
         )
         self.assertTrue(result.stderr.startswith("<stdin>:1:1: error"), result.stderr)
 
+    def test_a_library_of_another_processor_may_have_any_path(self):
+        name = "libmlir_c_runner_utils.so"
+        library = shutil.copy(platforms.load("native").library_dir / name, self.folder)
+        program = """llvm.func @printComma()
+            llvm.func @main() {
+              llvm.call @printComma() : () -> ()
+              llvm.return
+            }"""
+        runner = ("mlir-cpu-runner", "--entry-point-result=void")
+        words = (*runner, f"--shared-libs={library}")
+        result = self.endian("run", "--platform=s390x", *words, input=program)
+        self.assertEqual(result.stdout, ", ")
+
     def test_everything_after_the_tool_is_the_tools(self):
         result = self.endian("run", "mlir-opt", "--stock", status=1)
         self.assertIn("Unknown command line argument '--stock'", result.stderr)

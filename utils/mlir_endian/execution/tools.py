@@ -23,7 +23,8 @@ LEGALIZE_VARIABLE = "MLIR_ENDIAN_LEGALIZE_BITCAST"
 #: Makes Python one of each platform's tools.
 PYTHON_VARIABLE = "MLIR_ENDIAN_PLATFORM_PYTHON"
 
-_LIBRARY = re.compile(r"""(?<![^\s=,'"])[^\s=,'"]*/([\w+-]+\.so[.\d]*)(?![^\s,'"])""")
+_LIBRARY_NAME = re.compile(r"""/[\w+-]+\.so[.\d]*(?![^\s,'"])""")
+_SEPARATOR = re.compile(r"""[\s=,'"]""")
 _CALLS_BY_PATH = re.compile(rb'^\s*(?:exec\s+)?(?!exec\s)\S*[/$].*"\$@"', re.M)
 
 
@@ -77,23 +78,32 @@ def find(platform: Platform, tool: str) -> Path:
     )
 
 
+def _own_library(platform: Platform, spelling: str) -> str:
+    given, processor = Path(spelling), programs.machine_of(platform)
+    places = []
+    # Both platforms then spell the path alike, however it was given.
+    if platform.build_dir and (other := pair.folder_around(given)):
+        places.append(platform.build_dir / (pair.within(given, other) or ""))
+    if platform.library_dir and programs.machine(given) != processor:
+        places.append(platform.library_dir / given.name)
+    own = (p for p in places if processor and programs.machine(p) == processor)
+    return str(next(own, spelling))
+
+
+def _last_path(text: str) -> str:
+    """The path at the end of `text`. It has a space only if such a file exists."""
+    endings = [text, *(text[each.end() :] for each in _SEPARATOR.finditer(text))]
+    return next(filter(os.path.isfile, endings), endings[-1])
+
+
 def own_libraries(platform: Platform, text: str) -> str:
     """Puts the platform's libraries and plugins in place of another processor's."""
-
-    def swap(match: re.Match[str]) -> str:
-        given, processor = Path(match[0]), programs.machine_of(platform)
-        places = []
-        # Both platforms then spell the path alike, however it was given.
-        if platform.build_dir and (other := pair.folder_around(given)):
-            places.append(platform.build_dir / (pair.within(given, other) or ""))
-        if platform.library_dir and programs.machine(given) != processor:
-            places.append(platform.library_dir / given.name)
-        own = (
-            p for p in places if p and processor and programs.machine(p) == processor
-        )
-        return str(next(own, match[0]))
-
-    return _LIBRARY.sub(swap, text) if ".so" in text else text
+    result = ""
+    while name := _LIBRARY_NAME.search(text):
+        start, text = text[: name.end()], text[name.end() :]
+        given = _last_path(start)
+        result += start.removesuffix(given) + _own_library(platform, given)
+    return result + text
 
 
 def wrong_processor(program: Path, platform: Platform) -> str:
