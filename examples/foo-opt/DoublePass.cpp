@@ -6,12 +6,17 @@
 
 #include "Foo.h"
 
+#include "mlir-endian/BlobMemory.h"
+
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinOps.h"
 
 #include <cstring>
 
 using namespace mlir;
+
+// This code takes the bytes of a resource blob for C++ numbers.
+MLIR_ENDIAN_STATE_BLOB_MEMORY(host);
 
 static void doubleEach(MutableArrayRef<int32_t> values) {
   for (int32_t &value : values)

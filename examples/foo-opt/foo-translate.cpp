@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "mlir-endian/BlobMemory.h"
 #include "mlir-endian/Register.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -11,6 +12,9 @@
 #include "mlir/Tools/mlir-translate/Translation.h"
 
 using namespace mlir;
+
+// This code takes the bytes of a resource blob for C++ numbers.
+MLIR_ENDIAN_STATE_BLOB_MEMORY(host);
 
 static LogicalResult exportWeights(ModuleOp module, raw_ostream &os) {
   Attribute weights = module->getAttr("foo.weights");

@@ -8,6 +8,7 @@
 
 #include "Carriers/ElementProbe.h"
 #include "Support/ElementLayout.h"
+#include "Support/Notes.h"
 #include "Support/Swap.h"
 
 #include "mlir/IR/BuiltinTypes.h"
@@ -15,7 +16,24 @@
 using namespace mlir;
 using namespace mlir::endian;
 
-void Swap::apply(ArrayRef<char> in, MutableArrayRef<char> out) const {
+bool Swap::changes(ArrayRef<char> bytes) const {
+  if (!changesBytes() || llvm::all_equal(bytes))
+    return false;
+  if (componentBytes > 8)
+    return true;
+  for (; bytes.size() >= componentBytes;
+       bytes = bytes.drop_front(componentBytes)) {
+    ArrayRef<char> component = bytes.take_front(componentBytes);
+    if (!llvm::equal(component, llvm::reverse(component)))
+      return true;
+  }
+  return false;
+}
+
+void Swap::apply(ArrayRef<char> in, MutableArrayRef<char> out,
+                 StringRef repair) const {
+  if (!repair.empty() && changes(in))
+    noteRepair(repair);
   (isMirrored ? convertComponents : convertDenseStorage)(
       in, out, componentBytes, llvm::endianness::big);
 }

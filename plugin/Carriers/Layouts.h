@@ -22,8 +22,13 @@ struct Swap {
 
   bool changesBytes() const { return componentBytes > 1; }
 
-  /// `out` has the size of `in`, and is the same memory or apart from it.
-  void apply(ArrayRef<char> in, MutableArrayRef<char> out) const;
+  /// Whether it changes these very bytes. Zeros, for one, have no order.
+  bool changes(ArrayRef<char> bytes) const;
+
+  /// `out` has the size of `in`, and is the same memory or apart from it. A
+  /// change is noted as `repair`, which is empty if stock MLIR makes it too.
+  void apply(ArrayRef<char> in, MutableArrayRef<char> out,
+             StringRef repair) const;
 
   auto asTuple() const { return std::tuple(componentBytes, isMirrored); }
   bool operator==(Swap other) const { return asTuple() == other.asTuple(); }

@@ -19,7 +19,7 @@ LogicalResult endian::convertBytes(MutableArrayRef<char> bytes,
   if (!fit.isUsable())
     return failure();
   if (llvm::endianness::native == llvm::endianness::big && !isStockWanted())
-    fit.swap.apply(bytes, bytes);
+    fit.swap.apply(bytes, bytes, "typed bytes");
   return success();
 }
 

@@ -7,6 +7,7 @@
 #include "Dialect/PortableBytes.h"
 #include "Support/ElementLayout.h"
 #include "Support/Hex.h"
+#include "Support/Notes.h"
 #include "Support/Swap.h"
 #include "mlir-endian/Dialect/EndianAttrs.h"
 
@@ -17,6 +18,8 @@ using namespace mlir;
 using namespace mlir::endian;
 
 ParseResult endian::parseByteOrder(AsmParser &parser, llvm::endianness &order) {
+  // Each attribute of ours starts with this, and stock MLIR can parse none.
+  noteRepair("the endian dialect");
   SMLoc loc = parser.getCurrentLocation();
   StringRef keyword = "little";
   (void)parser.parseOptionalKeyword(&keyword);

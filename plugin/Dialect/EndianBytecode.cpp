@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/PortableBytes.h"
+#include "Support/Notes.h"
 #include "mlir-endian/Carrier.h"
 #include "mlir-endian/Dialect/EndianAttrs.h"
 #include "mlir-endian/Dialect/EndianDialect.h"
@@ -66,6 +67,7 @@ static Attribute readTensorProto(DialectBytecodeReader &reader) {
 
 Attribute
 EndianBytecodeInterface::readAttribute(DialectBytecodeReader &reader) const {
+  noteRepair("the endian dialect");
   uint64_t code;
   if (failed(reader.readVarInt(code)))
     return {};

@@ -61,7 +61,7 @@ target_include_directories(EndianReaders SYSTEM PUBLIC
 # What the plugin opens when an input or an attribute needs it.
 endian_add_hosted_library(EndianFormats)
 target_link_libraries(EndianFormats PRIVATE
-  EndianCodec EndianReaders EndianSniff)
+  EndianCodec EndianNoBlobCode EndianReaders EndianSniff)
 # libprotobuf may lie outside the system's folders.
 set_target_properties(EndianFormats PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 

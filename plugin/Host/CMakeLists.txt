@@ -1,7 +1,11 @@
+include(BlobCode.cmake)
+
 endian_add_objects(EndianHost
+  BlobCode.cpp
   DialectInterfaces.cpp
   HostOptions.cpp
   LLVMExport.cpp
+  LoadedFiles.cpp
   PassWatch.cpp
   PropertiesBytecode.cpp
   Redirect.cpp

@@ -8,6 +8,7 @@
 
 #include "mlir/IR/Action.h"
 #include "mlir/IR/Operation.h"
+#include "mlir/Pass/Pass.h"
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -24,8 +25,10 @@ host::PassWatch::PassWatch(MLIRContext *context, Callback beforePass,
         if (action.getTag() != "pass-execution")
           return run();
         auto *op = cast<Operation *>(action.getContextIRUnits().front());
-        beforePass(op);
+        const Pass &pass =
+            static_cast<const PassExecutionAction &>(action).getPass();
+        beforePass(pass, op);
         run();
-        afterPass(op);
+        afterPass(pass, op);
       });
 }

@@ -19,15 +19,16 @@
 
 namespace mlir {
 class Operation;
+class Pass;
 } // namespace mlir
 
 namespace mlir::endian::host {
 
 class PassWatch {
 public:
-  using Callback = void (*)(Operation *);
+  using Callback = void (*)(const Pass &, Operation *);
 
-  /// The callbacks get the operation that the pass runs on, on its thread.
+  /// The callbacks get a pass and the operation that it runs on, on its thread.
   PassWatch(MLIRContext *context, Callback beforePass, Callback afterPass);
 
   /// False if the context has another handler, so that passes may run unseen.

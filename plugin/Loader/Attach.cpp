@@ -14,7 +14,6 @@
 #include "Carriers/Builtin.h"
 #include "Carriers/Bytecode/Bytecode.h"
 #include "Carriers/Literals/Guard.h"
-#include "Carriers/Resources/BlobMemory.h"
 #include "Carriers/Resources/BlobTable.h"
 #include "Carriers/SPIRV/Embedded.h"
 #include "Carriers/VHLO/VHLO.h"
@@ -24,12 +23,15 @@
 #include "Host/PassWatch.h"
 #include "Host/PropertiesBytecode.h"
 #include "Host/RootVerification.h"
+#include "Loader/BlobGuard.h"
 #include "Support/AsmInterfaceWrapper.h"
 #include "Support/Environment.h"
+#include "Support/Notes.h"
 #include "Transforms/BeforeExport.h"
 #include "mlir-endian/Register.h"
 
 #include "mlir/IR/BuiltinDialect.h"
+#include "mlir/Pass/Pass.h"
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -56,11 +58,12 @@ public:
 
 private:
   void hookProperties();
-  void beforePass(Operation *op);
+  void beforePass(const Pass &pass, Operation *op);
   void afterPass(Operation *op);
 
   OptionsInUse optionsInUse;
   DenseSet<Dialect *> attached;
+  BlobGuard &blobs;
   /// Null if the context needs no conversion. The others are then null too.
   std::optional<host::PassWatch> passes;
   std::optional<BlobTable> resources;
@@ -84,8 +87,8 @@ struct OutputWatch : AsmInterfaceWrapper {
 
 Repairs::Repairs(Dialect *builtin, ContextOrders orders,
                  const LiteralFaults &faults)
-    : Base(builtin) {
-  builtin->addInterface<BlobMemory>(orders.blobMemory);
+    : Base(builtin),
+      blobs(builtin->addInterface<BlobGuard>(orders.blobMemory)) {
   // On every host, so that all export the same IR.
   if (isLegalizingWanted())
     host::hookLLVMExport(*builtin, legalizeBeforeExport);
@@ -93,11 +96,13 @@ Repairs::Repairs(Dialect *builtin, ContextOrders orders,
       llvm::endianness::native == llvm::endianness::little)
     return;
   passes.emplace(
-      getContext(), [](Operation *op) { of(op).beforePass(op); },
-      [](Operation *op) { of(op).afterPass(op); });
+      getContext(),
+      [](const Pass &pass, Operation *op) { of(op).beforePass(pass, op); },
+      [](const Pass &, Operation *op) { of(op).afterPass(op); });
   literals = &builtin->addInterface<LiteralGuard>(faults);
-  if (!orders.blobs.areNative()) {
-    resources.emplace(orders.blobs);
+  if (!orders.blobs.areNative() ||
+      llvm::endianness::native == llvm::endianness::big) {
+    resources.emplace(orders.blobs, blobs);
     if (host::hasOptDriver())
       resources->holdWarnings();
   }
@@ -119,9 +124,11 @@ void Repairs::attach(Dialect &dialect) {
   host::wrapInterface<BytecodeDialectInterface>(
       dialect, [&](auto stock) { return bytecode->wrap(std::move(stock)); });
   hookProperties();
-  if (resources && hasBlobManager(dialect))
+  if (resources && hasBlobManager(dialect)) {
+    blobs.watch(dialect);
     host::wrapInterface<OpAsmDialectInterface>(
         dialect, [&](auto stock) { return resources->wrap(std::move(stock)); });
+  }
   if (isa<BuiltinDialect>(dialect))
     host::wrapInterface<OpAsmDialectInterface>(dialect, [](auto stock) {
       return std::make_unique<OutputWatch>(std::move(stock));
@@ -154,25 +161,32 @@ LogicalResult Repairs::update(Operation *root) {
     resources->noteUnseenPasses(host::maySkipVerifyingInput());
   if (resources)
     resources->convertViews(root);
+  if (failed(blobs.verify(root)))
+    return failure();
   return literals->verify(root, isUnwatched ? Outlook::UnseenPasses
                                             : Outlook::Nothing);
 }
 
-void Repairs::beforePass(Operation *op) {
+void Repairs::beforePass(const Pass &pass, Operation *op) {
+  if (pass.getArgument().starts_with("endian-"))
+    noteRepair("the endian passes");
   if (resources)
     resources->beforePass(op);
+  blobs.require(op);
   literals->require(op, Outlook::OnePass);
   spirv.beforePass(op);
 }
 
 void Repairs::afterPass(Operation *op) {
   spirv.convertCreated(op);
+  blobs.require(op);
   literals->require(op, Outlook::Nothing);
 }
 
 void Repairs::beforeOutput(Operation *root) {
   if (resources && !passes->seesEveryPass())
     resources->releaseWarnings();
+  blobs.require(root);
   literals->require(root, Outlook::Nothing);
 }
 

@@ -3,6 +3,7 @@ set(layers Endian::Loader Endian::Host Endian::Carriers Endian::Transforms
 
 endian_add_objects(EndianRegister
   Attach.cpp
+  BlobGuard.cpp
   CAPI.cpp
   Input.cpp
   Options.cpp
@@ -22,11 +23,12 @@ set(core_objects EndianRegister EndianHost EndianCarriers
 # What the plugin opens once it knows that the host's LLVM is the right one.
 endian_add_hosted_library(EndianCore PluginCore.cpp)
 target_link_libraries(EndianCore PRIVATE
-  ${core_objects} EndianHostDiscovery ${layers} ${CMAKE_DL_LIBS})
+  ${core_objects} EndianHostDiscovery EndianNoBlobCode ${layers} ${CMAKE_DL_LIBS})
 
 # Apart from the core, which has to load into tools that lack these dialects.
 endian_add_hosted_library(EndianLowering)
-target_link_libraries(EndianLowering PRIVATE EndianLoweringPasses EndianCore)
+target_link_libraries(EndianLowering PRIVATE
+  EndianLoweringPasses EndianNoBlobCode EndianCore)
 
 endian_add_hosted_library(EndianPlugin Plugin.cpp Loader.cpp)
 target_compile_definitions(EndianPlugin PRIVATE

@@ -12,6 +12,7 @@
 #include "Loader/Options.h"
 #include "Loader/Repairs.h"
 #include "Support/Message.h"
+#include "Support/Notes.h"
 
 #include "llvm/Support/CommandLine.h"
 
@@ -80,6 +81,7 @@ static std::optional<LogicalResult> importForeign(llvm::MemoryBufferRef file,
   if (options.kind == FileKind::Auto ? sniff(file) == FileSyntax::Other
                                      : options.kind == FileKind::MLIR)
     return std::nullopt;
+  noteRepair("TensorFlow input");
   const FormatSupport *formats = getFormatSupport([&] {
     return emitError(FileLineColLoc::get(context, file.getBufferIdentifier(),
                                          /*line=*/0, /*column=*/0));

@@ -9,6 +9,7 @@
 #include "Host/HostOptions.h"
 #include "Support/Environment.h"
 #include "Support/Message.h"
+#include "Support/Notes.h"
 #include "mlir-endian/BlobOrder.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -21,11 +22,6 @@ using llvm::endianness;
 
 static std::atomic<unsigned> numContexts;
 
-static void warnIfTooLate(StringRef name) {
-  if (numContexts)
-    warn("--" + name + " does not hold for the contexts that exist already");
-}
-
 namespace {
 struct OrderOption : llvm::cl::opt<endianness> {
   OrderOption(StringRef name, StringRef description)
@@ -36,43 +32,13 @@ struct OrderOption : llvm::cl::opt<endianness> {
                 clEnumValN(endianness::big, "big",
                            "as in stock MLIR on a big-endian host"))) {
     setCallback([name](endianness order) {
-      if (order == endianness::big)
-        warnIfTooLate(name);
+      if (order == endianness::little)
+        return;
+      noteRepair("options");
+      if (numContexts)
+        warn("--" + name +
+             " does not hold for the contexts that exist already");
     });
-  }
-};
-
-struct MemoryOption : llvm::cl::opt<BlobOrder> {
-  MemoryOption()
-      : opt("endian-blob-memory",
-            llvm::cl::desc("Byte order in which passes get and make blobs"),
-            llvm::cl::init(BlobOrder::Host),
-            llvm::cl::values(
-                clEnumValN(BlobOrder::Host, "host", "this host's (default)"),
-                clEnumValN(BlobOrder::Little, "little",
-                           "little-endian on every host"))) {
-    setCallback([this](BlobOrder order) {
-      if (order != getInherited())
-        warnIfTooLate(ArgStr);
-    });
-  }
-
-  BlobOrder get() const {
-    return getNumOccurrences() ? getValue() : getInherited();
-  }
-
-private:
-  /// This is how `mlir-endian --blob-memory` reaches every kind of tool.
-  static BlobOrder getInherited() {
-    std::string value =
-        llvm::sys::Process::GetEnv("MLIR_ENDIAN_BLOB_MEMORY").value_or("");
-    if (value == "little")
-      return BlobOrder::Little;
-    static std::atomic<bool> hasWarned;
-    if (!value.empty() && value != "host" && !hasWarned.exchange(true))
-      warn("MLIR_ENDIAN_BLOB_MEMORY is '" + value +
-           "', but must be host or little; using host");
-    return BlobOrder::Host;
   }
 };
 
@@ -86,7 +52,14 @@ struct Options {
                         "Byte order of resource blobs that are read"};
   OrderOption blobOutput{"endian-blob-output",
                          "Byte order of resource blobs that are written"};
-  MemoryOption blobMemory;
+  llvm::cl::opt<BlobOrder> blobMemory{
+      "endian-blob-memory",
+      llvm::cl::desc("Byte order in which passes get and make blobs"),
+      llvm::cl::values(
+          clEnumValN(BlobOrder::Host, "host", "as C++ numbers on this host"),
+          clEnumValN(BlobOrder::Little, "little",
+                     "as in files, on every host")),
+      llvm::cl::callback([](const BlobOrder &) { noteRepair("options"); })};
 };
 } // namespace
 
@@ -105,14 +78,31 @@ bool endian::ownsOptions() { return getOptions(); }
 
 bool endian::isEnabled() { return ownsOptions() && !isStockWanted(); }
 
+static std::optional<BlobOrder> readBlobOrder(StringRef variable) {
+  std::string value = llvm::sys::Process::GetEnv(variable).value_or("");
+  if (value.empty())
+    return std::nullopt;
+  if (value != "host" && value != "little")
+    stop({}, variable + " is '" + value + "', but must be host or little");
+  return value == "host" ? BlobOrder::Host : BlobOrder::Little;
+}
+
+std::optional<BlobOrder> endian::getGivenBlobMemory() {
+  const auto &option = getOptions()->blobMemory;
+  if (option.getNumOccurrences())
+    return option.getValue();
+  return readBlobOrder("MLIR_ENDIAN_BLOB_MEMORY");
+}
+
+std::optional<BlobOrder> endian::getBlobGuess() {
+  return readBlobOrder("MLIR_ENDIAN_BLOB_GUESS");
+}
+
 ContextOrders endian::getContextOrders() {
   const Options &options = *getOptions();
-  BlobOrder memory = options.blobMemory.get();
-  return {
-      {options.bytecodeInput, options.bytecodeOutput},
-      {options.blobInput, options.blobOutput,
-       memory == BlobOrder::Little ? endianness::little : endianness::native},
-      memory};
+  return {{options.bytecodeInput, options.bytecodeOutput},
+          {options.blobInput, options.blobOutput},
+          getGivenBlobMemory()};
 }
 
 OptionsInUse::OptionsInUse() { ++numContexts; }

@@ -14,18 +14,27 @@
 
 #include "Carriers/FileOrders.h"
 
+#include <optional>
+
 namespace mlir::endian {
 
 enum class BlobOrder;
 
 struct ContextOrders {
   FileOrders bytecode, blobs;
-  /// `blobs.memory`, as it was asked for. The default is the host's.
-  BlobOrder blobMemory = {};
+  /// Takes the place of `blobs.memory`, if the user has given it.
+  std::optional<BlobOrder> blobMemory;
 };
 
 /// What the options say.
 ContextOrders getContextOrders();
+
+/// What `--endian-blob-memory` says, or else `MLIR_ENDIAN_BLOB_MEMORY`.
+std::optional<BlobOrder> getGivenBlobMemory();
+
+/// The order that `mlir-endian lit` and `diff` try, where a tool would stop for
+/// want of one: `MLIR_ENDIAN_BLOB_GUESS`.
+std::optional<BlobOrder> getBlobGuess();
 
 /// False if stock behaviour is wanted, or if the process has another copy of
 /// mlir-endian, which then does the work.

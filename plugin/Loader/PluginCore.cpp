@@ -19,7 +19,6 @@
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/Support/Path.h"
 
-#include <cstdlib>
 #include <dlfcn.h>
 #include <mutex>
 
@@ -95,10 +94,8 @@ void mlirEndianStartPassPlugin(const char *pluginPath) {
   reportRepair("contexts of a tool without --load-dialect-plugin", obstacle);
   if (obstacle.empty())
     return;
-  llvm::errs() << formatMessage(
-      {}, "error",
-      "this tool has no --load-dialect-plugin option, and its contexts cannot "
-      "be found otherwise (" +
-          obstacle + "); link it with the MLIREndian library instead");
-  std::_Exit(EXIT_FAILURE);
+  stop({},
+       "this tool has no --load-dialect-plugin option, and its contexts cannot "
+       "be found otherwise (" +
+           obstacle + "); link it with the MLIREndian library instead");
 }

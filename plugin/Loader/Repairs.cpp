@@ -13,6 +13,8 @@
 #include "Loader/Proofs.h"
 #include "Support/Environment.h"
 #include "Support/Message.h"
+#include "Support/Notes.h"
+#include "mlir-endian/BlobOrder.h"
 
 #include "mlir/IR/Dialect.h"
 
@@ -99,6 +101,7 @@ static LiteralFaults repairProcess() {
     return {};
   }
 
+  NoteSilencer silencer;
   MLIRContext context(MLIRContext::Threading::DISABLED);
   ScopedDiagnosticHandler ignore(&context, [](Diagnostic &) {});
   auto repair = [&](StringRef name, llvm::Error (*replace)(MLIRContext *)) {
@@ -113,8 +116,10 @@ static LiteralFaults repairProcess() {
   if (compat::mixesWidths)
     faults.widths = repair("numbers of another width", repairWidths);
 
+  ContextOrders orders;
+  orders.blobMemory = BlobOrder::Host;
   for (Dialect *dialect : context.getLoadedDialects())
-    attach(*dialect, ContextOrders(), LiteralFaults());
+    attach(*dialect, orders, LiteralFaults());
   for (const Proof &proof : getHookProofs()) {
     bool holds = proof.holds(&context);
     reportRepair(proof.repair, holds ? "" : "its hook has no effect");

@@ -8,8 +8,11 @@ endian_add_objects(EndianCodec
 )
 target_link_libraries(EndianCodec PRIVATE Endian::Support)
 
-endian_add_objects(EndianSupport Parts.cpp Walk.cpp)
+endian_add_objects(EndianSupport Notes.cpp Parts.cpp Walk.cpp)
 target_link_libraries(EndianSupport PRIVATE Endian::Support)
+
+# For each file of ours that contains or calls MLIR.
+endian_add_objects(EndianNoBlobCode NoBlobCode.cpp)
 
 # Only this file may use the vector facility; Kernels.cpp checks for it.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "s390x")

@@ -15,7 +15,7 @@ namespace mlir::endian {
 /// Whether `variable` is set to something that does not say "no".
 inline bool isSwitchedOn(llvm::StringRef variable) {
   std::string value = llvm::sys::Process::GetEnv(variable).value_or("");
-  return !llvm::is_contained({"", "0", "false", "no", "off"},
+  return !llvm::is_contained({"", "0", "false", "n", "no", "off"},
                              llvm::StringRef(value).trim().lower());
 }
 

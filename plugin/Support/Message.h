@@ -9,7 +9,10 @@
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Location.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
+
+#include <cstdlib>
 
 namespace mlir::endian {
 
@@ -31,6 +34,15 @@ inline std::string formatMessage(LocationAttr location, StringRef severity,
 
 inline void warn(const Twine &text) {
   llvm::errs() << formatMessage({}, "warning", text);
+}
+
+/// Ends the process with an error. MLIR gives its printer and the hooks around
+/// its passes no way to fail.
+[[noreturn]] inline void stop(LocationAttr location, const Twine &text) {
+  llvm::errs() << formatMessage(location, "error", text);
+  // This removes the output file.
+  llvm::sys::RunInterruptHandlers();
+  std::_Exit(EXIT_FAILURE);
 }
 
 } // namespace mlir::endian

@@ -6,6 +6,8 @@
 
 #include "Transforms/BeforeExport.h"
 
+#include "Support/Notes.h"
+
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Diagnostics.h"
 
@@ -13,13 +15,17 @@
 
 using namespace mlir;
 
-static LogicalResult refuseBitcast(Operation *op) {
+static bool dependsOnTarget(Operation *op) {
   auto countLanes = [](Value value) {
     auto type = dyn_cast<VectorType>(value.getType());
     return type ? type.getNumElements() : 1;
   };
-  if (op->hasAttr(endian::guardedName) ||
-      countLanes(op->getOperand(0)) == countLanes(op->getResult(0)))
+  return !op->hasAttr(endian::guardedName) &&
+         countLanes(op->getOperand(0)) != countLanes(op->getResult(0));
+}
+
+static LogicalResult refuseBitcast(Operation *op) {
+  if (!dependsOnTarget(op))
     return success();
   return emitError(op->getLoc())
          << "cannot legalize this cast, as MLIR_ENDIAN_LEGALIZE_BITCAST asks: "
@@ -37,8 +43,11 @@ void endian::setBitcastLegalizer(LogicalResult (*legalize)(Operation *)) {
 LogicalResult endian::legalizeBeforeExport(Operation *module) {
   LogicalResult result = success();
   module->walk([&](Operation *op) {
-    if (op->getName().getStringRef() == "llvm.bitcast" &&
-        failed(bitcastLegalizer.load()(op)))
+    if (op->getName().getStringRef() != "llvm.bitcast")
+      return;
+    if (dependsOnTarget(op))
+      noteRepair("bitcasts");
+    if (failed(bitcastLegalizer.load()(op)))
       result = failure();
   });
   return result;

@@ -15,13 +15,29 @@ foreach(half decls defs)
   endian_tablegen(sample-op-${half}.inc Dialects.td -gen-op-${half})
 endforeach()
 
-add_library(TestDialects MODULE EXCLUDE_FROM_ALL
-  OwnOrder.cpp Plugin.cpp Sample.cpp VHLO.cpp)
-endian_set_flags(TestDialects)
+function(add_test_plugin target)
+  add_library(${target} MODULE EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(${target} PROPERTIES PREFIX "" UNITY_BUILD OFF
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_dependencies(endian-test-depends ${target})
+endfunction()
+
+add_test_plugin(Opener Opener.cpp)
+add_test_plugin(Patterns Patterns.cpp)
+add_test_plugin(TestDialects OwnOrder.cpp Plugin.cpp Sample.cpp VHLO.cpp)
+foreach(plugin Opener Patterns TestDialects)
+  endian_set_flags(${plugin})
+  target_compile_options(${plugin} PRIVATE -O0)
+endforeach()
 target_include_directories(TestDialects SYSTEM PRIVATE
   "${CMAKE_CURRENT_BINARY_DIR}")
-set_target_properties(TestDialects PROPERTIES PREFIX "" UNITY_BUILD OFF
-  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(Opener PRIVATE ${CMAKE_DL_LIBS})
+
+foreach(plugin StatesHost StatesLittle)
+  add_test_plugin(${plugin} Statement.c)
+  target_link_libraries(${plugin} PRIVATE MLIREndian::MLIREndianHeaders)
+endforeach()
+target_compile_definitions(StatesLittle PRIVATE STATES_LITTLE)
 
 endian_add_executable(built-in-pipeline EXCLUDE_FROM_ALL BuiltInPipeline.cpp)
 target_link_libraries(built-in-pipeline PRIVATE MLIROptLib MLIRTransforms)
@@ -33,11 +49,8 @@ foreach(tool built-in-pipeline pass-plugins-only)
   mlir_endian_export_symbols(${tool})
   set_target_properties(${tool} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/bin")
-endforeach()
-
-foreach(target TestDialects built-in-pipeline pass-plugins-only)
-  target_compile_options(${target} PRIVATE -O0)
-  add_dependencies(endian-test-depends ${target})
+  target_compile_options(${tool} PRIVATE -O0)
+  add_dependencies(endian-test-depends ${tool})
 endforeach()
 
 # The two ways in which TensorFlow's tools read tensor_content, under their names.

@@ -3,5 +3,5 @@ endian_add_executable(endian-translate
 target_compile_definitions(endian-translate PRIVATE
   ENDIAN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(endian-translate PRIVATE
-  EndianWriters MLIREndianFormats MLIRTranslateLib
+  EndianNoBlobCode EndianWriters MLIREndianFormats MLIRTranslateLib
   Endian::Loader Endian::Transforms Endian::Formats Endian::Dialect)

@@ -30,7 +30,7 @@ function(endian_relink tool source)
   endian_add_executable(endian-${tool} ${source})
   set_target_properties(endian-${tool} PROPERTIES
     OUTPUT_NAME ${tool} RUNTIME_OUTPUT_DIRECTORY "${folder}")
-  target_link_libraries(endian-${tool} PRIVATE
+  target_link_libraries(endian-${tool} PRIVATE EndianNoBlobCode
     MLIREndianLowering Endian::Loader Endian::Host Endian::Support ${ARGN})
 endfunction()
 

@@ -63,7 +63,7 @@ private:
       return blob;
     SmallVector<char, 0> &copy = copies.emplace_back();
     copy.resize_for_overwrite(blob.size());
-    swap.apply(blob, copy);
+    swap.apply(blob, copy, "bytecode");
     // Only the storage of attributes and types is sure to copy it.
     if (fields.owner == Owner::Attribute || fields.owner == Owner::Type)
       return copy;
@@ -92,7 +92,7 @@ private:
       return blob;
     SmallVector<char, 0> copy;
     copy.resize_for_overwrite(blob.size());
-    swap.apply(blob, copy);
+    swap.apply(blob, copy, "bytecode");
     return keep(copy, dialect.getContext());
   }
 

@@ -11,7 +11,6 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
-#include "llvm/Support/Signals.h"
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -70,11 +69,5 @@ LogicalResult LiteralGuard::verify(Operation *root, Outlook outlook) {
 
 void LiteralGuard::require(Operation *root, Outlook outlook) {
   warnOfPadded(root);
-  findFaultyLiterals(
-      root, outlook, faults, [](Location location, const Twine &message) {
-        llvm::errs() << formatMessage(location, "error", message);
-        // This removes the output file.
-        llvm::sys::RunInterruptHandlers();
-        std::_Exit(EXIT_FAILURE);
-      });
+  findFaultyLiterals(root, outlook, faults, stop);
 }

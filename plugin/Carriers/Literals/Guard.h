@@ -31,8 +31,7 @@ public:
   /// Fails, with an error, if a literal under `root` may be wrong.
   LogicalResult verify(Operation *root, Outlook outlook);
 
-  /// Ends the process instead. MLIR gives its passes' hooks and its printer no
-  /// way to fail.
+  /// Ends the process instead.
   void require(Operation *root, Outlook outlook);
 
 private:

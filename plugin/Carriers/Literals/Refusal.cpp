@@ -9,6 +9,7 @@
 #include "Carriers/Layouts.h"
 #include "Support/Compat.h"
 #include "Support/ElementLayout.h"
+#include "Support/Notes.h"
 #include "Support/Walk.h"
 
 #include "mlir/IR/BuiltinTypes.h"
@@ -107,6 +108,7 @@ void endian::findFaultyLiterals(
     auto report = [&](Type type, StringRef reason, StringRef advice) {
       if (reason.empty())
         return;
+      noteRepair("literals");
       std::string name;
       llvm::raw_string_ostream(name) << type;
       refuse(found.op->getLoc(),

@@ -10,6 +10,7 @@
 #include "Carriers/Literals/Guard.h"
 #include "Support/ElementLayout.h"
 #include "Support/Message.h"
+#include "Support/Notes.h"
 #include "Support/Swap.h"
 
 #include "mlir/AsmParser/AsmParser.h"
@@ -20,13 +21,27 @@ using namespace mlir;
 using namespace mlir::endian;
 using llvm::endianness;
 
+/// Stock MLIR converts whole arrays of numbers of 2, 4 and 8 bytes correctly.
+static bool isStockRight(ShapedType type, Fit fit) {
+  return fit.fault.empty() && fit.swap.componentBytes <= 8 &&
+         llvm::has_single_bit(fit.swap.componentBytes) &&
+         isa<IntegerType, IndexType, FloatType, ComplexType>(
+             type.getElementType());
+}
+
 void literals::convertHexData(ArrayRef<char> in, MutableArrayRef<char> out,
                               ShapedType type) {
   // MLIR itself reports a wrong size.
   Fit fit = fitLayout(ByteLayout::ofElements(type), in.size());
   if (!fit.isUsable() && !ElementLayout::get(type.getElementType()))
     warn("a hex literal " + fit.fault + ", so it may be in the wrong order");
-  fit.swap.apply(in, out.take_front(in.size()));
+  if (!isStockRight(type, fit))
+    noteRepair("hex literals");
+  fit.swap.apply(in, out.take_front(in.size()), /*repair=*/"");
+}
+
+static void noteOtherWidth() {
+  noteRepair(compat::hasPaddedTF32 ? "tf32" : "numbers of another width");
 }
 
 /// Builds an attribute from the bits of one element, or of all of them.
@@ -34,8 +49,14 @@ static DenseElementsAttr pack(ShapedType type, size_t numElements,
                               function_ref<APInt(size_t)> getComponent) {
   ElementLayout layout = *ElementLayout::get(type.getElementType());
   SmallVector<char> data(*layout.getStorageBytes(numElements));
-  for (size_t i = 0; i != numElements * layout.numComponents; ++i)
-    layout.writeComponent(data, i, getComponent(i), endianness::native);
+  bool hasOtherWidth = false;
+  for (size_t i = 0; i != numElements * layout.numComponents; ++i) {
+    APInt component = getComponent(i);
+    hasOtherWidth |= component.getBitWidth() != layout.componentBits;
+    layout.writeComponent(data, i, component, endianness::native);
+  }
+  if (hasOtherWidth)
+    noteOtherWidth();
   // A splat of true has every bit of its byte set.
   if (layout.isBitPacked() && numElements == 1 && data[0])
     data[0] = static_cast<char>(0xff);
@@ -73,6 +94,7 @@ DenseElementsAttr literals::getFromArray(ShapedType type, ArrayRef<char> data,
       ElementLayout::get(type.getElementType());
   if (!layout || layout->getComponentBytes() == size_t(bytesEach))
     return DenseElementsAttr::getFromRawBuffer(type, data);
+  noteOtherWidth();
   SmallVector<char> little(data);
   convertNumbers(little, bytesEach);
   return getFromLittle(type, little);
@@ -109,9 +131,12 @@ DenseElementsAttr literals::getFromAttributes(ShapedType type,
       size_t start = data.size();
       if (failed(element.convertFromAttribute(value, data)))
         return {};
-      if (isNumber)
-        convertNumbers(MutableArrayRef<char>(data).drop_front(start),
-                       data.size() - start);
+      if (!isNumber)
+        continue;
+      size_t size = data.size() - start;
+      if (size != ElementLayout::get(element)->getComponentBytes())
+        noteOtherWidth();
+      convertNumbers(MutableArrayRef<char>(data).take_back(size), size);
     }
     return isNumber ? getFromLittle(type, data)
                     : DenseElementsAttr::getFromRawBuffer(type, data);

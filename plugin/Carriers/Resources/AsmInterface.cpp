@@ -41,7 +41,7 @@ public:
       return next.buildBlob(key, data, alignment);
     SmallVector<char, 0> &copy = table.outputCopies[entry];
     copy.resize_for_overwrite(data.size());
-    swap.apply(data, copy);
+    swap.apply(data, copy, "resources");
     next.buildBlob(key, ArrayRef<char>(copy), alignment);
   }
 
@@ -87,7 +87,7 @@ Swap BlobTable::Output::getSwapOfCreated(BlobEntry &entry) {
 }
 
 std::pair<ArrayRef<char>, Swap> BlobTable::Output::getSource(BlobEntry &entry) {
-  FileOrders orders = table.orders;
+  FileOrders orders = table.getOrders();
   ArrayRef<char> data = entry.getBlob()->getData();
   Parsed *record = table.findParsed(entry);
   if (record && !record->swap)

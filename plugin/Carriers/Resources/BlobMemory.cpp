@@ -19,7 +19,7 @@ AsmResourceBlob endian::copySwapped(const AsmResourceBlob &blob,
   MutableArrayRef<char> out(const_cast<char *>(copy.getData().data()),
                             in.size());
   for (Swap swap : swaps)
-    swap.apply(std::exchange(in, out), out);
+    swap.apply(std::exchange(in, out), out, "resources");
   return copy;
 }
 
@@ -27,7 +27,12 @@ FailureOr<AsmResourceBlob> BlobMemory::convert(Location location,
                                                AsmResourceBlob blob,
                                                ByteLayout layout,
                                                BlobOrder order) const {
-  Fit fit = order == kept ? Fit() : fitLayout(layout, blob.getData().size());
+  Fit fit = fitLayout(layout, blob.getData().size());
+  meet(location, blob, fit.swap);
+  if (failed(verifyOrder()))
+    return failure();
+  if (order == getOrder())
+    return FailureOr<AsmResourceBlob>(std::move(blob));
   if (!fit.isUsable())
     return emitError(location, "a blob ")
            << fit.fault << ", so its byte order cannot be converted";

@@ -18,15 +18,22 @@ AsmResourceBlob copySwapped(const AsmResourceBlob &blob, ArrayRef<Swap> swaps);
 /// Every context has one, so that a blob which does not fit fails on any host.
 class BlobMemory : public BlobOrderInterface {
 public:
-  BlobMemory(Dialect *builtin, BlobOrder kept)
-      : BlobOrderInterface(builtin), kept(kept) {}
+  using BlobOrderInterface::BlobOrderInterface;
 
   FailureOr<AsmResourceBlob> convert(Location location, AsmResourceBlob blob,
                                      ByteLayout layout,
                                      BlobOrder order) const override;
 
-private:
-  BlobOrder kept;
+  /// The order in which the context keeps blobs. The first call settles it.
+  virtual BlobOrder getOrder() const = 0;
+
+  /// Notes a blob at `location`, whose order matters if `swap` changes it.
+  virtual void meet(Location location, const AsmResourceBlob &blob,
+                    Swap swap) const = 0;
+
+  /// Fails, with an error, if code may mean another order for a blob that has
+  /// been met.
+  virtual LogicalResult verifyOrder() const = 0;
 };
 
 } // namespace mlir::endian

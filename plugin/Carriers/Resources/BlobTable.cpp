@@ -6,7 +6,6 @@
 
 #include "Carriers/Resources/BlobTable.h"
 
-#include "Carriers/Resources/BlobMemory.h"
 #include "Support/Message.h"
 #include "Support/Walk.h"
 
@@ -37,9 +36,17 @@ void BlobTable::beforePass(Operation *op) {
 void BlobTable::noteUnseenPasses(bool mayComeFirst) {
   Lock lock(mutex);
   warnings.release();
-  if (!std::exchange(hasUnseenPasses, true) && mayComeFirst && hasParsedBlobs())
+  if (!std::exchange(hasUnseenPasses, true) && mayComeFirst &&
+      hasParsedBlobs() && getOrders().swapsInput())
     warn("with an action handler and without verification, a pass may have "
          "read resources in the wrong order");
+}
+
+FileOrders BlobTable::getOrders() const {
+  FileOrders orders = fileOrders;
+  if (memory.getOrder() == BlobOrder::Little)
+    orders.memory = llvm::endianness::little;
+  return orders;
 }
 
 bool BlobTable::hasParsedBlobs() {
@@ -87,17 +94,19 @@ BlobEntry *BlobTable::convert(const ResourceUse &use, Location location) {
   if (!record)
     return entry;
 
+  FileOrders orders = getOrders();
   bool changesOutput = orders.input != orders.output;
   Fit fit = fitLayout(use.layout, blob->getData().size());
   if (!fit.fault.empty() && (orders.swapsInput() || changesOutput))
     warnings.add(*entry, location, fit.fault, changesOutput, fit.isSplat);
 
   if (!record->swap) {
+    memory.meet(location, *blob, fit.swap);
     record->swap = fit.swap;
     if (!orders.swapsInput() || !fit.swap.changesBytes())
       return entry;
     if (blob->isMutable()) {
-      fit.swap.apply(blob->getData(), blob->getMutableData());
+      fit.swap.apply(blob->getData(), blob->getMutableData(), "resources");
       return entry;
     }
     // Moving out of a blob leaves it without a deleter.

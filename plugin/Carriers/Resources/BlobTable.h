@@ -19,6 +19,7 @@
 #define ENDIAN_CARRIERS_RESOURCES_BLOBTABLE_H
 
 #include "Carriers/FileOrders.h"
+#include "Carriers/Resources/BlobMemory.h"
 #include "Carriers/Resources/BlobWarnings.h"
 #include "Carriers/Resources/Reparser.h"
 
@@ -30,7 +31,8 @@ namespace mlir::endian {
 /// One for each context. Safe across threads.
 class BlobTable {
 public:
-  explicit BlobTable(FileOrders orders) : orders(orders) {}
+  BlobTable(FileOrders orders, const BlobMemory &memory)
+      : fileOrders(orders), memory(memory) {}
 
   /// An interface that does what `stock` does, with its blobs in this table.
   std::unique_ptr<OpAsmDialectInterface>
@@ -76,6 +78,9 @@ private:
     bool hasTwoWidths = false;
   };
 
+  /// This settles the order in memory, so it waits until there is a blob.
+  FileOrders getOrders() const;
+
   /// Whether any blob has been read from a file.
   bool hasParsedBlobs();
   /// Notes that `entry` has just been read from a file.
@@ -92,7 +97,8 @@ private:
   /// Returns whether it changed the IR, which it does only if `mayRebind`.
   bool bindViewers(Operation *root, bool mayRebind);
 
-  FileOrders orders;
+  FileOrders fileOrders;
+  const BlobMemory &memory;
   std::recursive_mutex mutex;
   DenseMap<BlobEntry *, std::unique_ptr<Parsed>> parsed;
   DenseMap<BlobEntry *, BlobEntry *> originalOfShadow, firstOfKey;

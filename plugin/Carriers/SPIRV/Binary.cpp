@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/Notes.h"
 #include "mlir-endian/SPIRV.h"
 
 #include "mlir/Support/LLVM.h"
@@ -94,6 +95,8 @@ static void convertLiterals(MutableArrayRef<uint32_t> words) {
 }
 
 static void swapWords(MutableArrayRef<uint32_t> words) {
+  if (!words.empty())
+    endian::noteRepair("SPIR-V");
   for (uint32_t &word : words)
     word = llvm::byteswap(word);
 }

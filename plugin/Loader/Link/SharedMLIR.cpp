@@ -38,12 +38,9 @@ static bool findContexts() {
   llvm::Error error = endian::host::discoverContexts(attachOnce);
   if (!error)
     return true;
-  llvm::errs() << endian::formatMessage(
-      {}, "error",
-      "the contexts of a shared MLIR cannot be found (" +
-          llvm::toString(std::move(error)) +
-          "); link MLIR's static libraries instead");
-  std::_Exit(EXIT_FAILURE);
+  endian::stop({}, "the contexts of a shared MLIR cannot be found (" +
+                       llvm::toString(std::move(error)) +
+                       "); link MLIR's static libraries instead");
 }
 
 extern "C" const bool mlirEndianFindsContexts = findContexts();

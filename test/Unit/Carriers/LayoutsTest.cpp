@@ -45,7 +45,8 @@ TEST(Layouts, ASizeIsCheckedWhateverTheElement) {
 TEST(Layouts, AWideNumberIsMirroredWhole) {
   std::string bytes = "0123456789abcdef";
   MutableArrayRef<char> data(bytes.data(), bytes.size());
-  fitLayout(ByteLayout::ofNumbers(16), 16).swap.apply(data, data);
+  fitLayout(ByteLayout::ofNumbers(16), 16)
+      .swap.apply(data, data, /*repair=*/"");
   EXPECT_EQ(bytes, "fedcba9876543210");
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Carriers/Resources/BlobViews.h"
+#include "mlir-endian/BlobMemory.h"
 #include "mlir-endian/CAPI.h"
 #include "mlir-endian/Register.h"
 
@@ -20,6 +21,8 @@
 
 using namespace mlir;
 using namespace mlir::endian;
+
+MLIR_ENDIAN_STATE_BLOB_MEMORY(host);
 
 namespace {
 /// Runs with files of each order, one of which is foreign on any host.

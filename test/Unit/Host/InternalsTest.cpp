@@ -101,7 +101,7 @@ TEST(Internals, RedirectLeavesAFunctionThatIsTooShort) {
 
 TEST(Internals, PassWatchKnowsWhenItIsDisplaced) {
   MLIRContext context;
-  auto nothing = [](Operation *) {};
+  auto nothing = [](const Pass &, Operation *) {};
   PassWatch first(&context, nothing, nothing),
       second(&context, nothing, nothing);
   EXPECT_TRUE(first.seesEveryPass());

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -20,9 +21,67 @@ LEAVE_ALONE = "MLIR_ENDIAN_LEAVE_LINKS_ALONE"
 _CORE = re.compile(r"libMLIRIR\.a|libMLIR(IR)?\.so[.\w]*")
 
 
+#: How an archive, a thin archive and LLVM's bitcode start.
+_STATIC_MAGIC = (b"!<arch>", b"!<thin>", b"BC\xc0\xde")
+
+
+def _fact(ours: Path, key: str) -> str:
+    """One of the things that the build of our archives knows about its MLIR."""
+    lines = (ours / "MLIREndianLink.txt").read_text().splitlines()
+    return dict(line.split("=", 1) for line in lines)[key]
+
+
 def needed(ours: Path) -> list[str]:
     """The libraries of MLIR that our archives call, though the project may not."""
-    return (ours / "MLIREndianLink.txt").read_text().split()
+    return _fact(ours, "needed").split(";")
+
+
+def _is_static_input(file: Path) -> bool:
+    """Whether `file` is an object or an archive."""
+    if not os.path.isfile(file):
+        return False
+    with file.open("rb") as stream:
+        start = stream.read(18)
+    if start.startswith(b"\x7fELF"):
+        return start[16:] in (b"\0\1", b"\1\0")
+    return start.startswith(_STATIC_MAGIC)
+
+
+def _static_inputs(words: list[str]) -> set[Path]:
+    """The objects and archives that the link `words` names, by path or with -l."""
+    parts: list[str] = []
+    for word in words:
+        parts += word.split(",") if word.startswith("-Wl,") else [word]
+    folders: list[Path] = []
+    names: list[str] = []
+    for part, following in zip(parts, [*parts[1:], ""]):
+        value = part[2:] or following
+        if part.startswith("-L"):
+            folders.append(Path(value))
+        elif part.startswith("-l"):
+            names.append(value[1:] if value.startswith(":") else f"lib{value}.a")
+    files = {*map(Path, parts), *(f / name for f in folders for name in names)}
+    return set(filter(_is_static_input, files))
+
+
+def _may_touch_blobs(words: list[str], core: Path, ours: Path) -> bool:
+    """Whether the link may have code, other than MLIR's and ours, for blobs' bytes."""
+    upstream = _fact(ours, "upstream_libraries").split(";")
+    cleared = [core.with_name(f"lib{name}.a") for name in upstream]
+    cleared += ours.glob("libMLIREndian*.a")
+    inputs = {file.resolve() for file in _static_inputs(words)}
+    inputs -= {file.resolve() for file in cleared}
+    if not inputs:
+        return False
+    command = ["nm", "--quiet", "--no-sort", "--portability", *map(str, inputs)]
+    try:
+        listing = subprocess.run(command, capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return True
+    # nm only warns of an object that it cannot see into.
+    if listing.stderr:
+        return True
+    return bool(re.search(_fact(ours, "blob_names").encode(), listing.stdout))
 
 
 def version(ours: Path) -> int:
@@ -57,6 +116,8 @@ def additions(words: list[str], ours: Path) -> list[str]:
         wrapped = {name for name in wrapped if b"convertEndian" not in name}
         if "-shared" not in words:
             options.append("-Wl,--undefined=mlirEndianFindsContexts")
+    if not _may_touch_blobs(words, core, ours):
+        options.append("-Wl,--undefined=mlirEndianNoBlobCode")
     options += (f"-Wl,--wrap={name.decode()}" for name in sorted(wrapped))
     libraries = [str(file) for file in archives + more if file.exists()]
     return [*options, "-Wl,--start-group", *libraries, "-Wl,--end-group", "-ldl"]
