@@ -126,8 +126,8 @@ endian_link_to(lib/cmake/MLIREndian/MLIREndianConfig.cmake "${package_dir}")
 install(EXPORT MLIREndianTargets NAMESPACE MLIREndian:: DESTINATION "${package_dir}")
 
 # The sources hold the Python package, and let a prefix build other platforms.
-install(FILES CMakeLists.txt LICENSE.txt README.md lit.cfg.py lit.site.cfg.py.in
-  DESTINATION "${data_dir}/src")
+install(FILES CHANGELOG.md CMakeLists.txt LICENSE.txt README.md lit.cfg.py
+  lit.site.cfg.py.in DESTINATION "${data_dir}/src")
 install(DIRECTORY benchmark docs examples plugin tools utils
   DESTINATION "${data_dir}/src" USE_SOURCE_PERMISSIONS
   PATTERN __pycache__ EXCLUDE PATTERN .gitignore EXCLUDE)
@@ -135,7 +135,7 @@ foreach(name mlir-endian mlir-endian-lit)
   endian_install_link("${CMAKE_INSTALL_BINDIR}/${name}"
     "${data_dir}/src/utils/mlir-endian")
 endforeach()
-foreach(name README.md docs examples)
+foreach(name CHANGELOG.md README.md docs examples)
   endian_install_link("${CMAKE_INSTALL_DOCDIR}/${name}" "${data_dir}/src/${name}")
 endforeach()
 

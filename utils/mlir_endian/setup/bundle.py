@@ -31,7 +31,7 @@ _HARNESS = (
     "utils/mlir-endian",
     "utils/mlir_endian",
 )
-_FOR_THE_READER = ("LICENSE.txt", "README.md", "docs", "examples/suite")
+_FOR_THE_READER = ("CHANGELOG.md", "LICENSE.txt", "README.md", "docs", "examples/suite")
 
 #: This measures a real processor, and is among the largest programs.
 _LEFT_OUT = ("llvm-exegesis", *locations.COMMAND_NAMES)
