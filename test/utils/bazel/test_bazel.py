@@ -11,12 +11,11 @@ from xml.etree import ElementTree
 
 from mlir_endian.bazel.runfiles import Runfiles
 from mlir_endian.errors import UserError
+from mlir_endian.platform import platforms
 
 from .. import ROOT
 
 UTILS = ROOT / "utils"
-
-
 EXAMPLE = UTILS / "bazel" / "example"
 
 
@@ -99,7 +98,6 @@ class RunnerTest(BazelCase):
             "platform": "native",
             "tests": [name for name in self.files if name.endswith(".mlir")],
             "tools": ["tools/to-spirv", "more/second-tool"],
-            **dict.fromkeys(("config", "stock", "compare")),
         }
         self.add("request.json", json.dumps({**request, **changes}))
         self.environment["MLIR_ENDIAN_REQUEST"] = "request.json"
@@ -136,6 +134,26 @@ class RunnerTest(BazelCase):
         self.request(platform="s390x", stock=True, tests=["tests/blob.mlir"])
         self.link()
         self.assertEqual(self.run_test(), (1, {"blob.mlir": False}))
+
+    def test_each_side_of_a_comparison_has_its_own_tools(self):
+        for name in ("native", "s390x"):
+            tools = platforms.load(name).tool_dirs[0]
+            self.files[f"{name}/foo-opt"] = tools / "mlir-opt"
+            self.add(f"{name}/side", f"#!/bin/sh\necho {name}\n")
+        self.add("tests/same.mlir", "// RUN: foo-opt %s\nmodule {}\n")
+        self.add(
+            "tests/other.mlir", '// RUN: side | sed "s/^/module @/; s/$/ {}/" | foo-opt'
+        )
+        self.request(
+            platform="s390x",
+            compare=True,
+            tests=["tests/same.mlir", "tests/other.mlir"],
+            tools=["s390x/foo-opt", "s390x/side"],
+            reference_tools=["native/foo-opt", "native/side"],
+        )
+        self.link()
+        self.assertEqual(self.run_test(), (1, {"same.mlir": True, "other.mlir": False}))
+        self.assertIn("@native", Path(self.environment["XML_OUTPUT_FILE"]).read_text())
 
     def test_a_manifest_alone_with_a_platform_file(self):
         self.add("mine.ini", "[platform]\ninherit = native\n")

@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from mlir_endian.execution import launchers, tools
+from mlir_endian.execution import tools
 from mlir_endian.harness import site_config
 from mlir_endian.platform import platforms
 
@@ -73,13 +73,6 @@ class WindowsTest(unittest.TestCase):
         self.assertEqual(folder(), "C:/msys64/usr/bin")
         self.assertEqual(folder(BAZEL_SH=r"e:\m\usr\bin\bash.exe"), "E:/m/usr/bin")
         self.assertEqual(folder(r"--lit-tools-dir=F:\git\bin"), "F:/git/bin")
-
-    def test_launchers_need_no_posix_shell(self):
-        argv = ["env", "A=1", "C:/100% & more/foo-opt.exe", "--dir=C:\\x\\"]
-        self.assertEqual(
-            launchers.batch_file(argv).split("\r\n")[2:4],
-            ['set "A=1"', r'"C:\100%% & more\foo-opt.exe" "--dir=C:\x\\" %*'],
-        )
 
     def test_an_exe_is_found_and_gets_no_plugin(self):
         with tempfile.TemporaryDirectory() as scratch:

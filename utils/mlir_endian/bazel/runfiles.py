@@ -6,7 +6,7 @@ import os
 import posixpath
 import re
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from ..errors import UserError
 
@@ -24,7 +24,9 @@ def _read_manifest(file: Path) -> dict[str, str]:
         name, _, target = line.removeprefix(" ").partition(" ")
         if line.startswith(" "):
             name, target = _unescape(name), _unescape(target)
-        entries[name] = target.replace("\\", "/") if target[1:2] == ":" else target
+        if PureWindowsPath(target).drive:
+            target = target.replace("\\", "/")
+        entries[name] = target
     return entries
 
 
@@ -77,7 +79,8 @@ class Runfiles:
         """Without a tree, a folder has two places: its sources, then its outputs."""
         name = self._name(path)
         if self._manifest is None:
-            found = list(filter(os.path.isdir, [os.path.join(self._root, name)]))
+            folder = os.path.join(self._root, name)
+            found = [folder] if os.path.isdir(folder) else []
         else:
             places = {
                 target.removesuffix(entry[len(name) :])

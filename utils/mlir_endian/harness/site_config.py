@@ -12,7 +12,7 @@ from ..platform import locations
 
 TEMPLATE = locations.SOURCE_ROOT / "lit.site.cfg.py.in"
 
-_MSYS2_TOOLS = "C:/msys64/usr/bin"
+_MSYS2_TOOLS = PureWindowsPath("C:/msys64/usr/bin")
 
 
 def windows_path(path: PurePath | str) -> str:
@@ -23,10 +23,10 @@ def windows_path(path: PurePath | str) -> str:
     return re.sub(drive, lambda match: f"{(match[1] or match[2]).upper()}:/", text)
 
 
-def _default_lit_tools_dir() -> str:
+def _default_lit_tools_dir() -> PurePath:
     """Where msys2 keeps the sed, grep and diff that RUN lines use."""
     shell = os.environ.get("BAZEL_SH")
-    return str(PureWindowsPath(shell).parent) if shell else _MSYS2_TOOLS
+    return PureWindowsPath(shell).parent if shell else _MSYS2_TOOLS
 
 
 def render(
@@ -49,9 +49,12 @@ def render(
     """
 
     def spell(path: PurePath | str | None) -> str | None:
-        return None if path is None else windows_path(path) if windows else str(path)
+        if path is None:
+            return None
+        return windows_path(path) if windows else str(path)
 
-    unix_tools = lit_tools_dir or (_default_lit_tools_dir() if windows else None)
+    if windows and not lit_tools_dir:
+        lit_tools_dir = _default_lit_tools_dir()
     values = {
         "PYTHON_DIR": spell(locations.SOURCE_ROOT / "utils"),
         "NAME": name,
@@ -63,7 +66,7 @@ def render(
         "STOCK": stock,
         "RUNFILES": runfiles,
         "EXE_SUFFIX": ".exe" if windows else "",
-        "LIT_TOOLS_DIR": spell(unix_tools) or "",
+        "LIT_TOOLS_DIR": spell(lit_tools_dir) or "",
     }
     template = TEMPLATE.read_text(encoding="utf-8")
     # lit reads a config in the locale's encoding, so the text must be ASCII.
