@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from unittest import mock
 
 from mlir_endian.audit import tensorflow
 from mlir_endian.audit.findings import DamagedError
@@ -296,8 +295,7 @@ class AuditReaderTest(CommandTest):
 
     def test_without_a_build(self):
         self.write("native.ini", "[platform]\ntriple = x86_64-linux-gnu\n")
-        self.addCleanup(tensorflow._find_reader.cache_clear)
-        tensorflow._find_reader.cache_clear()
-        empty = mock.patch.dict(os.environ, MLIR_ENDIAN_PLATFORM_PATH=str(self.folder))
-        with empty, self.assertRaisesRegex(tensorflow.NotUnderstood, "without a build"):
-            tensorflow.scan_text(constant("ab"))
+        self.write("a.pbtxt", constant("ab"))
+        env = {"MLIR_ENDIAN_PLATFORM_PATH": str(self.folder)}
+        result = self.endian("audit", "a.pbtxt", env=env)
+        self.assertIn("not understood without a build", result.stdout)

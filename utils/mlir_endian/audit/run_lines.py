@@ -16,6 +16,7 @@ _QUOTED = re.compile(r"""'[^']*'|"[^"\\$`]*["]""")
 _TOKEN = re.compile(
     rf"""
     (?P<harmless> 2>&1 | [12&]?>\s*/dev/null(?![^\s|]) | <(?=\s*%s) )
+    | --crash\b
     | (?P<word> (?: [^\s|&;<>$`\\'"] | {_QUOTED.pattern} )+ )
     | (?P<pipe> \|(?!\|) )
     | [|&<>]+ | \S
