@@ -13,7 +13,7 @@ from pathlib import Path
 from ..execution import guard, watch
 from ..execution.launcher_folder import HOST_TOOLS
 from ..execution.records import Recording, Run
-from ..platform import elf, programs
+from ..platform import programs
 from ..platform.platforms import Platform
 
 #: The system's programs that depend on nothing but their arguments, environment
@@ -44,17 +44,8 @@ def _with_libraries(platform: Platform, file: str, search_path: str) -> list[str
     if processor is None:
         return [file]
     runs_on = platform if processor == programs.machine_of(platform) else _THIS_MACHINE
-    images = programs.images_of(runs_on, Path(file))[0]
-    found = [file, *map(str, images)]
-    for image in images:
-        needs = elf.dependencies(image)
-        folders = [*filter(None, search_path.split(os.pathsep)), *needs.folders]
-        found += [
-            os.path.join(re.sub(r"\$\{?ORIGIN\}?", str(image.parent), folder), name)
-            for folder in folders
-            for name in needs.libraries
-        ]
-    return found
+    loaded = programs.loaded_by(runs_on, Path(file), search_path)
+    return [file, *map(str, loaded.images), *loaded.rivals]
 
 
 def _named_by(run: Run, platform: Platform) -> Iterator[tuple[str, bool]]:

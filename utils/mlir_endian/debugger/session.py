@@ -65,7 +65,7 @@ def has_own_code(platform: Platform, run: Run) -> bool:
     """Whether gdb could find anything of the user's in a run."""
     if not programs.machine(Path(run.tool)):
         return False
-    images = programs.images_of(platform, Path(run.tool))[0]
+    images = programs.loaded_by(platform, Path(run.tool)).images
     own = [str(each) for each in images if elf.has_section(each, ".symtab")]
     own += plugins_of(run.words, Path(run.folder))
     return any(not re.search(_OURS, each) for each in own)

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from . import elf
+from . import elf, libraries
 from .platforms import Platform
 
 #: The value of `mlirEndianLinkedMarker`, in code that has the static library.
@@ -32,10 +32,6 @@ class Traits:
     plugin_option: str | None = None
     #: A library that was not found, and so may contain anything.
     missing_library: str | None = None
-
-
-# A platform has a hundred programs, which load the same few libraries.
-_dependencies = functools.cache(elf.dependencies)
 
 
 @functools.cache
@@ -100,47 +96,22 @@ def roots(platform: Platform) -> list[Path]:
     return [*map(Path, filter(None, chosen)), Path("/")]
 
 
-def _library_folders(platform: Platform, own: tuple[str, ...]) -> Iterator[Path]:
-    listed = [*own, *os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)]
-    for folder in map(Path, filter(None, listed)):
-        yield folder
-        if folder.is_absolute():
-            yield from (root.joinpath(*folder.parts[1:]) for root in roots(platform))
-    for root in roots(platform):
-        yield from _system_folders(platform, root)
-    if platform.library_dir:
-        yield platform.library_dir
-
-
 @functools.cache
-def _find_library(
-    platform: Platform, name: str, own_folders: tuple[str, ...], processor: bytes | None
-) -> Path | None:
-    folders = [Path()] if "/" in name else _library_folders(platform, own_folders)
-    # A run path may lead into the home of whoever built the program.
-    files = filter(os.path.isfile, (folder / name for folder in folders))
-    return next((f.resolve() for f in files if elf.machine(f) == processor), None)
+def _search_path(platform: Platform, listed: str) -> libraries.SearchPath:
+    defaults = [f for root in roots(platform) for f in _system_folders(platform, root)]
+    if platform.library_dir:
+        defaults.append(platform.library_dir)
+    folders = filter(None, listed.split(os.pathsep))
+    return libraries.SearchPath(tuple(folders), tuple(roots(platform)), tuple(defaults))
 
 
-def images_of(platform: Platform, program: Path) -> tuple[list[Path], list[str]]:
-    """The program and the libraries that it loads, and those that are missing."""
-    processor = elf.machine(program)
-    images, missing = [program.resolve()], []
-    seen: set[str] = set()
-    own_folders: tuple[str, ...] = ()
-    for image in images:
-        needs = _dependencies(image)
-        origin = str(image.parent).replace("\\", r"\\")
-        own_folders += tuple(
-            re.sub(r"\$\{?ORIGIN\}?", origin, f) for f in needs.folders
-        )
-        for name in (name for name in needs.libraries if name not in seen):
-            seen.add(name)
-            if library := _find_library(platform, name, own_folders, processor):
-                images.append(library)
-            else:
-                missing.append(name)
-    return images, missing
+def loaded_by(
+    platform: Platform, program: Path, library_path: str | None = None
+) -> libraries.Loaded:
+    """`library_path` is the program's LD_LIBRARY_PATH, if that is not ours."""
+    if library_path is None:
+        library_path = os.environ.get("LD_LIBRARY_PATH", "")
+    return libraries.search(program, _search_path(platform, library_path))
 
 
 def _plugin_option(program: Path) -> str | None:
@@ -169,13 +140,13 @@ def examine(platform: Platform, program: Path) -> Traits:
     """What an ELF program is. Any other file has none of the traits."""
     if elf.machine(program) is None:
         return Traits()
-    images, missing = images_of(platform, program)
-    with_mlir = [image for image in images if has_mlir(image)]
+    loaded = loaded_by(platform, program)
+    with_mlir = [image for image in loaded.images if has_mlir(image)]
     return Traits(
         contains_mlir=bool(with_mlir),
         has_static_library=any(
             _holds(image, ".rodata", _LINKED_MARKER) for image in with_mlir
         ),
-        plugin_option=_plugin_option(images[0]),
-        missing_library=missing[0] if missing else None,
+        plugin_option=_plugin_option(loaded.images[0]),
+        missing_library=next(iter(loaded.missing), None),
     )

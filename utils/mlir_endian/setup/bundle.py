@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-import shlex
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
 from ..execution import tools
-from ..platform import elf, locations
+from ..platform import description, elf, libraries, locations
 from ..platform.platforms import Platform
 from ..project.steps import call, say
 from . import trees
@@ -51,16 +50,11 @@ def _copy(source: Path, target: Path) -> None:
         shutil.copy2(source, target)
 
 
-def _tree_root(path: Path | None) -> Path | None:
-    parents = path.parents if path else ()
-    return next((folder for folder in parents if trees.Tree.called(folder.name)), None)
-
-
 class _PlatformCopy:
     """One platform in one folder, which is its sysroot and its prefix at once."""
 
     def __init__(self, platform: Platform, top: Path) -> None:
-        root = _tree_root(platform.library_dir)
+        root = trees.root_around(platform.library_dir)
         if root is None:
             raise UserError(
                 f"cannot bundle '{platform.name}': only an MLIR that "
@@ -71,33 +65,29 @@ class _PlatformCopy:
         self.platform = platform
         self.tree = root
         self.folder = top / "platforms" / platform.name
+        self._path = libraries.SearchPath(defaults=tuple(trees.library_dirs(root)))
         self._copies: dict[Path, Path] = {}
 
-    def _add(self, source: Path, place: str) -> None:
-        """Adds a file and the libraries that it loads. The first of a name wins."""
-        target = self.folder / place / source.name
+    def _place(self, source: Path, target: Path) -> None:
+        """The first of a name wins. Another name for the same file is a link."""
         if target.exists():
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         first = self._copies.setdefault(source.resolve(), target)
-        if first != target:
+        if first == target:
+            _copy(source, target)
+        else:
             target.symlink_to(os.path.relpath(first, target.parent))
-            return
-        _copy(source, target)
-        if elf.machine(source):
-            for library in self._libraries(source):
-                self._add(library, "lib")
 
-    def _libraries(self, file: Path) -> Iterator[Path]:
-        needs = elf.dependencies(file)
-        origin = str(file.resolve().parent)
-        folders = trees.library_dirs(self.tree)
-        folders += [Path(f.replace("$ORIGIN", origin)) for f in needs.folders if f]
-        for name in needs.libraries:
-            found = (folder / name for folder in folders if (folder / name).is_file())
-            if not (library := next(found, None)):
-                raise UserError(f"cannot bundle {file}: {name} is not in {self.tree}")
-            yield library
+    def _add(self, source: Path, place: str) -> None:
+        """Adds a file and the libraries that it loads."""
+        self._place(source, self.folder / place / source.name)
+        if not elf.machine(source):
+            return
+        for name, library in libraries.search(source, self._path).by_name.items():
+            if library is None:
+                raise UserError(f"cannot bundle {source}: {name} is not in {self.tree}")
+            self._place(library, self.folder / "lib" / Path(name).name)
 
     def add_files(self) -> None:
         platform = self.platform
@@ -129,16 +119,16 @@ class _PlatformCopy:
 
     def add_loader(self) -> None:
         """Lets the programs start on a machine with any C library."""
-        libraries = [self.folder / "lib"]
-        trees.write_wrapper(self.folder / "libexec" / trees.LOADER.name, libraries)
+        folders = [self.folder / "lib"]
+        trees.write_wrapper(self.folder / "libexec" / trees.LOADER.name, folders)
         for program in filter(elf.machine, (self.folder / "bin").iterdir()):
             script = self.folder / "host-bin" / program.name
-            trees.write_wrapper(script, libraries, program)
+            trees.write_wrapper(script, folders, program)
 
     def add_emulator(self) -> tuple[Path, list[str]]:
         """Returns the emulator's tree, and its command for the description."""
         program, *options = self.platform.emulator
-        root = _tree_root(Path(program))
+        root = trees.root_around(Path(program))
         if root is None:
             raise UserError(
                 f"cannot bundle the emulator '{program}'; it must be the one that "
@@ -165,7 +155,7 @@ def _add_platform(platform: Platform, reference: Platform, top: Path) -> None:
     copy.add_files()
     _add_licences(copy.tree, top)
     here = f"../../../platforms/{platform.name}"
-    fields = {
+    fields: dict[str, object] = {
         "name": platform.name,
         "triple": platform.triple,
         "byte_order": platform.byte_order,
@@ -175,18 +165,16 @@ def _add_platform(platform: Platform, reference: Platform, top: Path) -> None:
         "host_tool_dirs": f"../../../platforms/{reference.name}/host-bin",
         "lit_dir": "..",
         "reference": f"{reference.name}.ini",
+        "blob_memory": platform.blob_memory,
     }
-    if platform.blob_memory:
-        fields["blob_memory"] = platform.blob_memory
     if platform.emulator:
         tree, command = copy.add_emulator()
         _add_licences(tree, top)
-        fields["emulator"] = shlex.join(command)
+        fields["emulator"] = command
     else:
         copy.add_loader()
         fields["loader"] = f"{here}/libexec/{trees.LOADER.name}"
-    lines = ["[platform]", *(f"{key} = {value}" for key, value in fields.items()), ""]
-    (top / _DESCRIPTIONS / f"{platform.name}.ini").write_text("\n".join(lines), "utf-8")
+    description.write(top / _DESCRIPTIONS / f"{platform.name}.ini", fields)
 
 
 def _add_harness(reference: Platform, top: Path) -> None:
