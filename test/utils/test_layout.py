@@ -57,11 +57,13 @@ class LayoutTest(CommandTest):
             "platform.ini": "build/share/mlir-endian",
             "endian-audit.cfg": "suite",
         }
-        for file in (ROOT / f"test/utils/Inputs/version-{version}").glob("*.in"):
+        inputs = ROOT / f"test/utils/Inputs/version-{version}"
+        for file in inputs.rglob("*.in"):
             text = file.read_text()
             for key, value in folders.items():
                 text = text.replace(key, str(value))
-            self.write(f"{places.get(file.stem, '.')}/{file.stem}", text)
+            name = file.relative_to(inputs).with_suffix("")
+            self.write(f"{places.get(str(name), '.')}/{name}", text)
         (self.folder / "build/lib").symlink_to(
             platforms.load("s390x").endian_file("lib")
         )
@@ -94,6 +96,14 @@ class LayoutTest(CommandTest):
         self.assertLessEqual(fields(old), fields(new))
         self.write("suite/own.mlir", "// RUN: foo-opt --foo-pack %s\n")
         self.assertIn("packs weights", self.endian("audit", "suite/own.mlir").stdout)
+
+    def test_the_files_of_version_3(self):
+        self.lay_out(3)
+        self.check_site_config()
+        built = platforms.load(str(self.folder / "out/s390x"))
+        self.assertEqual(built.tool_dirs[0], self.folder / "out/s390x/bin")
+        self.assertEqual((built.byte_order, built.build_dir.name), ("big", "s390x"))
+        self.assert_one_line("no record.*mlir-endian build", "lit", "out/s390x/test")
 
     def test_a_test_with_no_reference_says_so(self):
         tests = ROOT / "build/native/test/Carriers/Bytecode"

@@ -22,10 +22,8 @@ if(ENDIAN_LIT_DIR)
 endif()
 
 if(NOT ENDIAN_LOADER)
-  foreach(word IN LISTS CMAKE_CROSSCOMPILING_EMULATOR)
-    string(REPLACE "'" "'\\''" word "${word}")
-    string(APPEND emulator " '${word}'")
-  endforeach()
+  list(TRANSFORM CMAKE_CROSSCOMPILING_EMULATOR PREPEND emulator=
+    OUTPUT_VARIABLE emulator)
 endif()
 
 if(CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
@@ -34,22 +32,23 @@ else()
   set(byte_order little)
 endif()
 
-file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/share/mlir-endian/platform.ini"
-  @ONLY CONTENT [[
-[platform]
-name = @ENDIAN_PLATFORM_NAME@
-triple = @LLVM_HOST_TRIPLE@
-byte_order = @byte_order@
-emulator =@emulator@
-loader = @ENDIAN_LOADER@
-sysroot = @CMAKE_SYSROOT@
-tool_dirs = @LLVM_TOOLS_BINARY_DIR@
-library_dir = @LLVM_LIBRARY_DIR@
-endian_prefix = ../..
-host_tool_dirs = @ENDIAN_HOST_LLVM_TOOLS_DIR@
-lit_dir = @lit_dir@
-reference = @ENDIAN_PLATFORM_REFERENCE@
-]])
+execute_process(
+  COMMAND "${Python3_EXECUTABLE}" -Bm mlir_endian.platform.description
+    "${PROJECT_BINARY_DIR}/share/mlir-endian/platform.ini"
+    "name=${ENDIAN_PLATFORM_NAME}"
+    "triple=${LLVM_HOST_TRIPLE}"
+    "byte_order=${byte_order}"
+    ${emulator}
+    "loader=${ENDIAN_LOADER}"
+    "sysroot=${CMAKE_SYSROOT}"
+    "tool_dirs=${LLVM_TOOLS_BINARY_DIR}"
+    "library_dir=${LLVM_LIBRARY_DIR}"
+    "endian_prefix=../.."
+    "host_tool_dirs=${ENDIAN_HOST_LLVM_TOOLS_DIR}"
+    "lit_dir=${lit_dir}"
+    "reference=${ENDIAN_PLATFORM_REFERENCE}"
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/utils"
+  COMMAND_ERROR_IS_FATAL ANY)
 
 # The build tree's own command, whose `native` or `s390x` is this build.
 foreach(name PROJECT_BINARY_DIR PROJECT_SOURCE_DIR Python3_EXECUTABLE)

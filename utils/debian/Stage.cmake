@@ -7,7 +7,7 @@ string(REGEX MATCH "/usr/lib/llvm-[0-9]+/bin$" tools "${CPACK_ENDIAN_LLVM_TOOLS_
 file(GLOB records "${usr}/${CPACK_ENDIAN_HELPER_DIR}/*.stock")
 foreach(file IN LISTS records ITEMS "${usr}/${CPACK_ENDIAN_DATA_DIR}/platform.ini")
   file(READ "${file}" text)
-  string(REGEX REPLACE " /[^\n]*(/usr/lib/llvm-)" " \\1" text "${text}")
+  string(REGEX REPLACE " '?/[^\n]*(/usr/lib/llvm-[^'\n]*)'?" " \\1" text "${text}")
   string(REGEX REPLACE "\n(emulator|loader|sysroot) =[^\n]*" "" text "${text}")
   string(REGEX REPLACE "\n(name|reference) =[^\n]*" "\n\\1 = native" text "${text}")
   string(REGEX REPLACE "\n(host_tool_dirs) =[^\n]*" "\n\\1 = ${tools}" text "${text}")

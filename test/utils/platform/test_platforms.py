@@ -1,8 +1,9 @@
 """Platform files."""
 
+import os
 import shlex
 
-from mlir_endian.platform import platforms
+from mlir_endian.platform import description, platforms
 
 from ..support import WIDE, CommandTest
 
@@ -40,6 +41,25 @@ class PlatformFileTest(CommandTest):
         mine, s390x = platforms.load(str(file)), platforms.load("s390x")
         self.assertEqual(mine.tool_dirs, (self.folder / "my bin", *s390x.tool_dirs))
         self.assertEqual((mine.name, mine.byte_order), ("mine", "big"))
+
+    def test_any_path_survives_being_written(self):
+        names = ("a #b", "it's", '"a" # "b"', "'a'", " a ", "a\\n", "%a;=:", "\u2028")
+        paths = [self.folder / name for name in (*names, os.fsdecode(b"\xff"))]
+        file = self.folder / "written.ini"
+        fields = {"triple": "s390x-linux", "tool_dirs": paths, "emulator": paths}
+        description.write(file, {**fields, "sysroot": paths[0]})
+        platform = platforms.load(str(file))
+        self.assertEqual(platform.tool_dirs, tuple(paths))
+        self.assertEqual(platform.emulator, tuple(map(str, paths)))
+        self.assertEqual(platform.sysroot, paths[0])
+
+    def test_a_path_needs_quotes_only_for_a_hash_after_a_space(self):
+        lines = ("it's#1 # the user's", '"a #2\\b" # "c"', "# d", "'it's'")
+        file = self.write(
+            "a.ini", "[platform] # [x]\ntool_dirs = " + "\n  ".join(lines)
+        )
+        folders = description.read(file)["tool_dirs"].split("\n")
+        self.assertEqual(folders, ["it's#1", "a #2\\b", "", "it's"])
 
     def test_bad_files(self):
         for text, expected in [

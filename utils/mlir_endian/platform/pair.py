@@ -36,8 +36,13 @@ class Pair:
         """The record of either folder. None if it has none that is about it."""
         try:
             fields = json.loads((folder / RECORD).read_bytes())
-            folders = {key: Path(fields[key]) for key in ("target", "reference")}
-            pair = cls(**{**fields, **folders, "products": dict(fields["products"])})
+            pair = cls(
+                Path(fields["target"]),
+                Path(fields["reference"]),
+                fields["command"],
+                fields["unfinished_since"],
+                dict(fields["products"]),
+            )
         except (OSError, ValueError, LookupError, TypeError):
             return None
         # A folder may have been moved or copied.

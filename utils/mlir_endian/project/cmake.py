@@ -91,7 +91,7 @@ class Build:
         stamp = self._stamp()
         return all(stamp.get(key) == value for key, value in wanted.items())
 
-    def _request(self, source: Path, arguments: Sequence[str]) -> dict[str, object]:
+    def _request(self, source: Path, arguments: Sequence[str]) -> dict[str, Any]:
         return {
             "source": str(source),
             "folder": str(self.folder),
