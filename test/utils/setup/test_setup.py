@@ -11,7 +11,7 @@ from unittest import mock
 from mlir_endian.errors import UserError
 from mlir_endian.platform import built_in, description, locations, platforms
 from mlir_endian.project import steps
-from mlir_endian.setup import apt, provision
+from mlir_endian.setup import apt, provision, trees
 from mlir_endian.setup.trees import MANIFEST, Tree
 
 from ..support import COMMAND, ROOT, WIDE, WIDE_TEST, CommandTest
@@ -152,6 +152,25 @@ class MirrorTest(CommandTest):
         self.assertIn(f"mlir-{NEW}-tools 1 all\n", (tree.root / MANIFEST).read_text())
         self.assertEqual(os.listdir(self.folder / "lists"), [])
         self.assertFalse((self.folder / "hook").exists())
+
+    def test_an_older_tree_gains_what_llvms_targets_need(self):
+        exports = "usr/lib/llvm-1/lib/cmake/llvm/LLVMExports.cmake"
+        self.write(f"libc6-dev/{exports}", '"m;/usr/lib/s390x-linux-gnu/libz3.so"')
+        self.write("libzstd-dev/lib/libbeneath.so", "")
+        self.publish("unstable", {"s390x": [NEW]})
+        tree = Tree("unstable", "s390x", NEW)
+        with mock.patch.object(trees, "LLVM_NEEDS", ()):
+            tree.unpack()
+        self.assertFalse((tree.root / "usr/lib/libzstd-dev").exists())
+        tree.bring_up_to_date()
+        for name in ("usr/lib/libzstd-dev", "lib/libbeneath.so"):
+            self.assertTrue((tree.root / name).exists(), name)
+        self.assertEqual(
+            (tree.root / exports).read_text(),
+            '"m;${CMAKE_SYSROOT}/usr/lib/s390x-linux-gnu/libz3.so"',
+        )
+        shutil.rmtree(self.mirror)
+        tree.bring_up_to_date()
 
     def test_a_library_that_debian_moved_is_found_in_its_old_place(self):
         self.write("libc6-dev/usr/lib/s390x-linux-gnu/libMLIR.so.1", "moved")

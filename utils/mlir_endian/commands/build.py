@@ -11,6 +11,7 @@ from pathlib import Path
 from ..platform import locations
 from ..platform.platforms import Platform
 from ..project import building, cmake
+from ..setup import provision
 from . import add_project_arguments
 from .platforms import load_pair, load_platform
 
@@ -73,6 +74,8 @@ def main(args: argparse.Namespace) -> int:
         load_platform(args.platform, builds_it=True).reference, builds_it=True
     )
     target, reference = load_pair(args.platform)
+    for platform in (reference, target):
+        provision.provide_llvm_needs(platform)
     source = Path(args.source)
     command = _command(args, target, rest)
     request = building.Request(source.resolve(), rest, args.target, command)

@@ -6,6 +6,7 @@ import argparse
 import subprocess
 
 from ..project import building, cmake
+from ..setup import provision
 from . import add_project_arguments
 from .platforms import load_platform
 
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    settings = building.settings_for(load_platform(args.platform))
-    defines = cmake.defines(settings)
+    platform = load_platform(args.platform)
+    provision.provide_llvm_needs(platform)
+    defines = cmake.defines(building.settings_for(platform))
     return subprocess.call(["cmake", "-S", args.source, *defines, *args.rest])

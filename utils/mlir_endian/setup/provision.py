@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import concurrent.futures
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..errors import UserError
-from ..platform import built_in, description, locations
+from ..platform import built_in, description, locations, platforms
 from ..platform.built_in import PLATFORMS, UNSTABLE, VERSIONS, BuiltIn
 from ..platform.locations import UNFINISHED
+from ..platform.platforms import Platform
 from ..project import cmake
 from ..project.steps import call, locked, log_file, say
-from . import apt
+from . import apt, trees
 from .trees import Tree
 
 _BUILD_PACKAGES = ["ccache", "cmake", "g++", "ninja-build", "xz-utils"]
@@ -56,6 +58,22 @@ def provide(tree: Tree) -> None:
             apt.install([f"libllvm{tree.llvm}", "libprotobuf-dev"])
 
 
+def provide_llvm_needs(platform: Platform) -> None:
+    """For a build against its MLIR. Most can do without, so a failure is no error."""
+    root = trees.root_around(platform.library_dir)
+    tree = Tree.called(root.name) if root else None
+    if tree is None or not tree.root.exists():
+        return
+    try:
+        tree.bring_up_to_date()
+        if platform.sysroot is None:
+            # Any of curl's flavours will do, and one would remove another.
+            has_curl = any(Path("/usr/include").glob("*/curl/curl.h"))
+            apt.install([p for p in trees.LLVM_NEEDS if not (has_curl and "curl" in p)])
+    except UserError as error:
+        say(f"carrying on without some libraries that LLVM's targets name: {error}")
+
+
 def _provide_emulator(name: str = "qemu-s390x") -> str:
     """Releases have a qemu that crashes correct programs, as 7.2 does."""
     tree = Tree(UNSTABLE, apt.architecture())
@@ -86,12 +104,12 @@ def _provide_without_mlir(name: str) -> None:
     )
 
 
-def _provide_trees(name: str, recipe: BuiltIn) -> tuple[Tree, Tree]:
+def _provide_trees(name: str, wanted: BuiltIn) -> tuple[Tree, Tree]:
     """The trees that run on this machine and on the platform, from one suite."""
     here = apt.architecture()
     pairs = [
-        (Tree(suite, here, recipe.llvm), Tree(suite, recipe.arch or here, recipe.llvm))
-        for suite in recipe.suites
+        (Tree(suite, here, wanted.llvm), Tree(suite, wanted.arch or here, wanted.llvm))
+        for suite in wanted.suites
     ]
     pairs.sort(key=lambda pair: not pair[1].root.exists())
     failures: list[str] = []
@@ -178,19 +196,21 @@ def set_up(names: Sequence[str], *, tests: bool = False) -> None:
             raise UserError(f"cannot set up '{name}'; use {', '.join(built_in.NAMES)}")
     if not (names := [name for name in names if name in PLATFORMS]):
         return
-    recipes = [PLATFORMS[name] for name in names]
+    wanted = [PLATFORMS[name] for name in names]
     packages = _BUILD_PACKAGES + (_TEST_PACKAGES if tests else [])
-    crosses = {recipe.arch for recipe in recipes} - {None, apt.architecture()}
+    crosses = {each.arch for each in wanted} - {None, apt.architecture()}
     packages += [f"crossbuild-essential-{arch}" for arch in crosses]
     # Downloading, unpacking and installing each leave the processors half idle.
     with concurrent.futures.ThreadPoolExecutor() as pool:
         installed = pool.submit(apt.install, sorted(set(packages)))
         emulator = pool.submit(lambda: _provide_emulator() if crosses else "")
-        plans = dict(zip(names, pool.map(_provide_trees, names, recipes)))
+        plans = dict(zip(names, pool.map(_provide_trees, names, wanted)))
         installed.result()
         settings = [_settings(n, *plans[n], emulator.result()) for n in plans]
         list(pool.map(_configure, plans, settings))
     _build(list(plans), tests)
+    for name in plans:
+        provide_llvm_needs(platforms.load(str(locations.build_dir(name))))
 
 
 def newest_version() -> int:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import whole_file
 from ..platform import elf, locations
 from ..platform.built_in import OWN_RELEASE, TREE_NAME, WITHOUT_MLIR
 from ..project.steps import call, locked, say
@@ -19,6 +21,18 @@ MANIFEST = Path("usr", "share", "doc", "packages.txt")
 
 #: Starts the program that it is given with the tree's libraries.
 LOADER = Path("usr", "libexec", "run-in-tree")
+
+#: What LLVM's CMake files look for, and what its static libraries are linked with.
+LLVM_NEEDS = (
+    "libcurl4-openssl-dev",
+    "libedit-dev",
+    "libffi-dev",
+    "libpfm4-dev",
+    "libxml2-dev",
+    "libz3-dev",
+    "libzstd-dev",
+    "zlib1g-dev",
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -67,7 +81,7 @@ class Tree:
             f"libmlir-{self.llvm}-dev llvm-{self.llvm}-dev llvm-{self.llvm}-tools "
             "libprotobuf-dev protobuf-compiler libflatbuffers-dev "
             "flatbuffers-compiler libgtest-dev"
-        ).split()
+        ).split() + list(LLVM_NEEDS)
 
     def unpack(self) -> None:
         """Makes the tree, unless it is there. Raises `apt.Unavailable`."""
@@ -85,6 +99,19 @@ class Tree:
             self._finish(partial)
             partial.rename(self.root)
 
+    def bring_up_to_date(self) -> None:
+        """Adds what an earlier release of ours left out, if that can be done."""
+        if self._lacking() and os.access(self.root, os.W_OK):
+            with locked(self.root):
+                if lacking := self._lacking():
+                    say(f"adding to {self.root}: {' '.join(lacking)}")
+                    _link_within_sysroot(self.root)
+                    self.extend(lacking)
+
+    def _lacking(self) -> list[str]:
+        unpacked = _read_manifest(self.root)
+        return [package for package in self.packages if package not in unpacked]
+
     def extend(self, packages: Sequence[str]) -> None:
         """Adds those files of `packages` that the tree lacks."""
         more = self.root.with_name(f"{self.root.name}.more")
@@ -97,11 +124,13 @@ class Tree:
                 library.parent.with_name(library.name).symlink_to(
                     Path(name, library.name)
                 )
-        for file in more.glob("usr/**/*"):
+        for file in more.rglob("*"):
             own = self.root / file.relative_to(more)
             if not os.path.lexists(own) and (file.is_symlink() or file.is_file()):
                 own.parent.mkdir(parents=True, exist_ok=True)
                 os.link(file, own, follow_symlinks=False)
+        lines = {**_read_manifest(more), **_read_manifest(self.root)}.values()
+        whole_file.write(self.root / MANIFEST, "".join(sorted(lines)).encode())
         shutil.rmtree(more)
 
     def _finish(self, root: Path) -> None:
@@ -112,10 +141,24 @@ class Tree:
         for library in root.glob("usr/lib/*/libstdc++.so.6"):
             library.with_suffix("").symlink_to(library.name)
         _mend_links(root)
+        _link_within_sysroot(root)
         if self.arch == apt.architecture():
             write_wrapper(root / LOADER, library_dirs(root))
         if self.needs_loader:
             _wrap_programs(root, root / self.prefix.relative_to(self.root))
+
+
+def root_around(path: Path | None) -> Path | None:
+    """The folder of the tree that `path` is in."""
+    parents = path.parents if path else ()
+    return next((folder for folder in parents if Tree.called(folder.name)), None)
+
+
+def _read_manifest(root: Path) -> dict[str, str]:
+    """The line of each package, by its name."""
+    file = root / MANIFEST
+    lines = file.read_text().splitlines(keepends=True) if file.exists() else []
+    return {line.split()[0]: line for line in lines}
 
 
 def _extract(packages: Sequence[Path], root: Path) -> None:
@@ -145,6 +188,13 @@ def _mend_links(root: Path) -> None:
             for new in root.resolve().glob(f"usr/lib/*-linux-*/{old.name}"):
                 if new.exists() and old.parent.exists():
                     old.symlink_to(os.path.relpath(new, old.parent))
+
+
+def _link_within_sysroot(root: Path) -> None:
+    """LLVM's targets name libz3.so and the like by their paths on Debian's builder."""
+    for file in root.glob("usr/lib/llvm-*/lib/cmake/llvm/LLVMExports.cmake"):
+        absolute = rb'(?<=[";])(?=/usr/lib/[^/";]+-linux-)'
+        whole_file.write(file, re.sub(absolute, b"${CMAKE_SYSROOT}", file.read_bytes()))
 
 
 def _keep_our_emulators(root: Path) -> None:
