@@ -9,7 +9,7 @@ import sys
 
 import lit.formats
 
-if "endian_settings" not in vars(config):
+if "endian" not in vars(config):
     lit_config.fatal("run these tests with 'mlir-endian lit', or from a build folder")
 
 config.test_format = lit.formats.ShTest()

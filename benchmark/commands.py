@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlir_endian.execution import launchers, scratch, tools, warm
+from mlir_endian.options import Options
 from mlir_endian.platform import locations, platforms
 
 from .lines import SMALL_FILE, Line, Setup
@@ -25,7 +26,7 @@ def _cold_and_warm(
 ) -> Line:
     platform = platforms.load(setup.platform)
     folder = scratch.new_folder("benchmark")
-    command = tools.command(platform, str(words[0]))
+    command = tools.command(platform, str(words[0]), Options())
     launchers.write(folder, "cold", command.argv)
     launchers.write(folder, "warm", warm.WarmServers(platform, folder).wrap(command))
     jobs = [Job([folder / name, *words[1:]]) for name in ("cold", "warm")]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mlir_endian.execution import tools
+from mlir_endian.options import Options
 from mlir_endian.platform import platforms
 
 from . import commands, explaining, graphs, project, suites
@@ -21,7 +22,7 @@ MIB = 1 << 20
 
 
 def _opt(platform: str, *arguments: str | Path, stock: bool = False) -> Job:
-    command = tools.command(platforms.load(platform), "mlir-opt", stock=stock)
+    command = tools.command(platforms.load(platform), "mlir-opt", Options(stock=stock))
     return Job([*command.argv, *arguments])
 
 

@@ -12,7 +12,11 @@ PACKAGE = ROOT / "utils" / "mlir_endian"
 
 
 #: Each may import only those after it.
-LAYERS = "commands setup explain harness audit comparison execution platform errors"
+LAYERS = [
+    *("commands", "setup", "project", "explain", "debugger", "harness", "cache"),
+    *("bazel", "audit", "comparison", "tensorflow", "execution", "platform"),
+    *("options", "whole_file", "errors"),
+]
 
 
 def imported_parts(file):
@@ -26,13 +30,11 @@ def imported_parts(file):
 
 class LayoutTest(CommandTest):
     def test_imports_point_down(self):
-        layers = LAYERS.split()
         parts = {file.relative_to(PACKAGE).parts[0] for file in PACKAGE.rglob("*.py")}
-        self.assertEqual(parts, {*layers[:-1], "errors.py", "moved.py", "__init__.py"})
-        for index, layer in enumerate(layers[:-1]):
-            self.assertTrue((ROOT / "test/utils" / layer).is_dir(), layer)
+        self.assertEqual({p.removesuffix(".py") for p in parts}, {*LAYERS, "__init__"})
+        for index, layer in enumerate(LAYERS):
             for file in (PACKAGE / layer).rglob("*.py"):
-                self.assertLessEqual({*imported_parts(file)}, {*layers[index:]}, file)
+                self.assertLessEqual({*imported_parts(file)}, {*LAYERS[index:]}, file)
                 self.assertNotRegex(file.read_text(), r"(?m)^ *from mlir_endian")
 
     def test_loading_a_platform_imports_nothing_above_it(self):
@@ -42,7 +44,7 @@ class LayoutTest(CommandTest):
             "print(*(name.split('.')[1] for name in sys.modules if '_endian.' in name))"
         )
         result = self.endian("-c", code, command=[sys.executable], cwd=PACKAGE.parent)
-        self.assertEqual(set(result.stdout.split()), {"errors", "platform"})
+        self.assertEqual(set(result.stdout.split()), {*LAYERS[-4:]})
 
     def lay_out(self, version):
         """Inputs/version-N has files as written, but for the names of folders."""

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Each is a list of fields, and a field is a tag and a value that both end in a
-// zero byte. utils/mlir_endian/execution/fields.py is the other end.
+// zero byte. utils/mlir_endian/execution/launchers.py is the other end.
 //
 //===----------------------------------------------------------------------===//
 

@@ -9,11 +9,11 @@
 // This is the interpreter of each launcher. All that it needs follows from
 // where the launcher lies, so that a test's environment changes nothing:
 //
-//   BENCH/SIDE/KIND/NAME          the launcher
-//   BENCH/SIDE/plans/KIND-NAME    the tool's command line
-//   BENCH/SIDE/plans/make         a program that writes a missing plan
-//   BENCH/now/request             what to record, if a test is running
-//   BENCH/now/record/             where to put it
+//   SANDBOX/SIDE/KIND/NAME            the launcher
+//   SANDBOX/SIDE/commands/KIND-NAME   the tool's command line
+//   SANDBOX/SIDE/commands/make        a program that writes a missing one
+//   SANDBOX/now/request               what to record, if a test is running
+//   SANDBOX/now/record/               where to put it
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,16 +43,15 @@ extern char **environ; // NOLINT: not every system declares it.
   _exit(2);
 }
 
-static Fields findPlan(const fs::path &launcher, std::string kind) {
-  fs::path plans = launcher.parent_path().parent_path() / "plans";
-  kind = kind.empty() ? launcher.parent_path().filename().native() : kind;
-  std::string name = launcher.filename(), path = plans / (kind + '-' + name);
+static Fields findCommand(const fs::path &launcher, const std::string &kind) {
+  fs::path commands = launcher.parent_path().parent_path() / "commands";
+  std::string name = launcher.filename(), path = commands / (kind + '-' + name);
   if (access(path.c_str(), F_OK)) {
-    if (pid_t planner = fork()) {
-      waitpid(planner, nullptr, 0);
+    if (pid_t maker = fork()) {
+      waitpid(maker, nullptr, 0);
     } else {
       environ[0] = nullptr;
-      become({plans / "make", kind, name});
+      become({commands / "make", kind, name});
     }
   }
   return Fields(path);
@@ -187,24 +186,27 @@ int main(int argc, char **argv) {
   fs::path launcher = fs::canonical(argv[1], error);
   fs::path now = launcher.parent_path().parent_path().parent_path() / "now";
   Fields request(now / "request"), record;
-  Fields plan = findPlan(launcher, request.get("kind"));
-  if (plan.empty())
+  std::string kind = request.get("kind");
+  if (kind.empty())
+    kind = launcher.parent_path().filename();
+  Fields tool = findCommand(launcher, kind);
+  if (tool.empty())
     fail(std::string(argv[1]) +
          " is not a launcher; link to one, do not copy it");
 
-  Words arguments(argv + 2, argv + argc), command = plan.getAll("word");
+  Words arguments(argv + 2, argv + argc), command = tool.getAll("word");
   command.insert(command.end(), arguments.begin(), arguments.end());
   std::string store = now / "record", start = getTime();
   std::string stem = store + '/' + start + '-' + std::to_string(getpid());
   std::string file = stem + ".run", log = stem + ".log";
-  std::string refusal = plan.get("refusal");
+  std::string refusal = tool.get("refusal");
   bool isRecorded = !request.empty() &&
-                    !(plan.get("tool").empty() && request.get("all").empty());
+                    !(tool.get("tool").empty() && request.get("all").empty());
   std::string folder = isRecorded ? request.get("state") : "";
 
   if (isRecorded) {
     record.add("launcher", launcher.native());
-    record.add("tool", plan.get("tool"));
+    record.add("tool", tool.get("tool"));
     record.add("refusal", refusal);
     record.add("folder", fs::current_path(error).native());
     for (const std::string &word : arguments)
@@ -219,8 +221,10 @@ int main(int argc, char **argv) {
   }
   if (!refusal.empty())
     fail(refusal);
-  setVariables(plan.getAll("set"), /*replaces=*/true);
-  setVariables(plan.getAll("default"), /*replaces=*/false);
+  setVariables(tool.getAll("set"), /*replaces=*/true);
+  setVariables(tool.getAll("default"), /*replaces=*/false);
+  if (kind != "stock")
+    setVariables(request.getAll("repairs"), /*replaces=*/false);
   if (folder.empty())
     become(command);
 

@@ -59,12 +59,15 @@ class Options:
     platform: str = _option(
         "",
         "--platform",
-        _ALL,
+        (*_ALL, "site-config"),
         "a platform's name, file or build folder (default: {platform})",
         "P",
     )
     stock: bool = _option(
-        False, "--stock", _ALL, "run MLIR as it is, without the repairs"
+        False,
+        "--stock",
+        (*_ALL, "site-config"),
+        "run MLIR as it is, without the repairs",
     )
     compare: bool = _option(
         False,

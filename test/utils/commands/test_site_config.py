@@ -10,6 +10,7 @@ from pathlib import Path
 
 from mlir_endian.execution import tools
 from mlir_endian.harness import site_config
+from mlir_endian.options import Options
 from mlir_endian.platform import platforms
 
 from .. import ROOT
@@ -86,7 +87,9 @@ class WindowsTest(unittest.TestCase):
                 (),
                 (program.parent,),
             )
-            self.assertEqual(tools.command(platform, "foo-opt").argv, [str(program)])
+            self.assertEqual(
+                tools.command(platform, "foo-opt", Options()).argv, [str(program)]
+            )
 
 
 class HereTest(unittest.TestCase):

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from mlir_endian.execution import tools
+from mlir_endian.options import Options
 from mlir_endian.platform import platforms
 
 from ..support import ROOT, CommandTest
@@ -51,7 +52,9 @@ class WorkerTest(CommandTest):
 
         super().setUp()
         self.servers = warm.WarmServers(self.platform, self.plain_folder)
-        self.command = tools.command(self.platform, str(self.built / "probe"))
+        self.command = tools.command(
+            self.platform, str(self.built / "probe"), Options()
+        )
 
     def run_probe(self, argv, *arguments, env=None, **options):
         result = subprocess.run(

@@ -180,6 +180,42 @@ class CompareTest(SuiteTest):
         self.assertRegex(self.endian("diff", "same.mlir").stdout, "^same")
 
 
+class TroubleTest(SuiteTest):
+    def test_no_character_loses_a_report(self):
+        self.write(
+            "a\x01\udcff.mlir", b"// RUN: cat %s; false\n// \xef\xbf\xbf\xff\x1b"
+        )
+        self.verdicts(".", "--xunit-xml-output=out.xml", status=1)
+        self.assertEqual(
+            len(ElementTree.parse(self.folder / "out.xml").findall(".//failure")), 1
+        )
+
+    def test_a_full_disk_is_not_the_tests_fault(self):
+        self.write("Inputs/big.ir", f'module attributes {{t.s = "{"a" * 10**6}"}} {{}}')
+        self.write(
+            "a.mlir",
+            "// RUN: mlir-opt %S/Inputs/big.ir -o %t\n"
+            "// RUN: mlir-translate --mlir-to-llvmir %s\n",
+        )
+        (small := self.plain_folder / "tmp").mkdir()
+        for kilobytes in (1900, 3100):
+            mount = f"bwrap --dev-bind / / --size {kilobytes << 10} --tmpfs".split()
+            result = self.endian(
+                *("lit", S390X, "--compare", "-v", "."),
+                command=[*mount, small, *COMMAND],
+                env={"TMPDIR": str(small)},
+                status=1,
+            )
+            self.assertRegex(result.stdout, "(?s)UNRESOLVED: .*(out of|No) space")
+
+    def test_a_timeout_and_an_unexpected_pass_fail_the_run(self):
+        self.write("slow.mlir", "// RUN: sh -c 'sleep 1000; true' | cat\n")
+        self.write("fixed.mlir", "// XFAIL: *\n// RUN: true\n")
+        self.assertEqual(self.verdicts("fixed.mlir", status=1), {"fixed.mlir": "XPASS"})
+        verdicts = self.verdicts("slow.mlir", "--timeout=1", status=1)
+        self.assertEqual(verdicts, {"slow.mlir": "TIMEOUT"})
+
+
 class WhatRanTest(SuiteTest):
     def test_programs_of_this_machine(self):
         tools = self.plain_folder / "bin"

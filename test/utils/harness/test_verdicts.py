@@ -57,14 +57,13 @@ class Verdicts(CommandTest):
             env={**os.environ, "PATH": f"{suite}/bin:{os.environ['PATH']}"},
         )
         said = result.stdout + result.stderr
-        self.assertIn(str(result.returncode), status.replace("any", "0 1"), said)
+        self.assertEqual(result.returncode, int(status), said)
         verdicts = {
             test["name"].split(" :: ")[1]: test["code"]
             for test in json.loads(report.read_text())["tests"]
         }
         for name, header in tests.items():
-            right = header[2].replace("any", "STALE").split("|")
-            self.assertIn(verdicts[name], right, said)
+            self.assertEqual(verdicts[name], header[2], said)
 
 
 class VerdictsTest(Verdicts):

@@ -63,7 +63,7 @@ class DoctorTest(unittest.TestCase):
         )
         (self.folder / "mlir-opt").chmod(0o755)
         self.expect_problem(
-            "inherit = native\ntool_dirs = .", "problem +round trip: wrong values"
+            "inherit = native\ntool_dirs = .", "problem +round trip: the test .* fails"
         )
 
     def test_the_repairs_of_a_tool(self):

@@ -32,7 +32,7 @@ class EmulatorTest(CommandTest):
         # This does what qemu 7.2 does, which not every machine can install.
         qemu = shlex.join(platforms.load("s390x").emulator)
         script = f"""#!/bin/sh
-            case $* in *entry-point-result*) ;; *) exec {qemu} "$@" ;; esac
+            case $* in *entry-point-result=i32) ;; *) exec {qemu} "$@" ;; esac
             source=$(cat)
             case $source in
             *800.5*) kill -KILL $$ ;;
@@ -43,8 +43,8 @@ class EmulatorTest(CommandTest):
         self.write("p.ini", "[platform]\ninherit = s390x\nemulator = $ORIGIN/qemu")
         self.assertRegex(
             self.endian("doctor", "--platform=p.ini", status=1).stdout,
-            "problem +emulation: .*crashes a program that uses a float constant, "
-            "and gives a wrong result .* rounds a float\n +to mend: .*newer emulator",
+            "problem +emulated-constants: .*\n +to mend: .*newer emulator.*\n"
+            " +problem +emulated-rounding: ",
         )
 
     def test_a_timeout_needs_no_psutil(self):

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import UserError
+from ..execution import tools
+from ..platform import platforms
 from ..tensorflow import graph_reader
 from ..tensorflow.graph_reader import RawTensor
 from . import findings
@@ -20,7 +22,13 @@ _WORTH_READING = re.compile(
     r'|"ir(Version|_version)"'
 )
 
-_find_reader = functools.cache(graph_reader.find)
+
+@functools.cache
+def _find_reader() -> tuple[str, ...] | None:
+    try:
+        return tools.find_graph_reader(platforms.load("native"))
+    except UserError:
+        return None
 
 
 class NotUnderstood(Exception):

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..execution import tools
+from ..options import Options
 from ..platform import platforms, programs, versions
 from ..platform.platforms import Platform
-from ..tensorflow import graph_route
 from .declarations import Declarations
 
 
@@ -80,7 +80,7 @@ class Toolset:
 
     def takes_graphs(self, word: str) -> bool:
         """Whether the harness gives the program's graphs typed values."""
-        is_routed = graph_route.takes_graphs(self.platform, Path(word).name)
+        is_routed = tools.takes_graphs(self.platform, Path(word).name)
         return is_routed and _is_launched(self, word)
 
     def identify(self, word: str, declared: Declarations) -> Tool:
@@ -121,7 +121,7 @@ def _repairs(platform: Platform, file: Path, usual: Repairs) -> Repairs:
     if usual is Repairs.RELINKED and traits.contains_mlir:
         # This raises for a program that needs a repaired copy, and has none.
         with contextlib.suppress(UserError):
-            tools.command(platform, str(file))
+            tools.command(platform, str(file), Options())
             return usual
     return Repairs.UNKNOWN
 

@@ -14,17 +14,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import lit.Test
-
+from .. import whole_file
 from ..execution import scratch, tools
-from ..execution.bench import LITS_OWN, TEMPORARY_VARIABLES
-from ..harness.session import Settings
-from ..harness.trial import PlatformPaths, Trial
-from ..harness.verdicts import HOST_ONLY, REPAIRED, facts_of, folder_of
+from ..execution.machine import Machine
+from ..execution.sandbox import LITS_OWN, TEMPORARY_VARIABLES
 from . import snapshots
 from .snapshots import Folder
-
-_CODES = {c.name: c for c in (lit.Test.PASS, lit.Test.XFAIL, HOST_ONLY, REPAIRED)}
 
 #: No tool reads these as it runs.
 _FOR_THE_LINKER = (".a", ".o")
@@ -45,7 +40,7 @@ def _plain(value: Any) -> object:
     if isinstance(value, (list, tuple)):
         return [_plain(each) for each in value]
     is_data = isinstance(value, (str, bytes, int, float, os.PathLike, re.Pattern))
-    return value if is_data or isinstance(value, Settings) else type(value)
+    return value if is_data else type(value)
 
 
 def _describe(config: Any) -> object:
@@ -73,7 +68,7 @@ def _modules() -> list[str]:
     ]
 
 
-def _folders_of(side: PlatformPaths) -> list[Path]:
+def _folders_of(side: Machine) -> list[Path]:
     platform = side.platform
     folders = [
         *tools.tool_dirs(platform),
@@ -86,10 +81,10 @@ def _folders_of(side: PlatformPaths) -> list[Path]:
 
 
 @functools.cache
-def _programs_of(side: PlatformPaths) -> list[str]:
+def _programs_of(side: Machine) -> list[str]:
     """Those that are no file of its folders."""
-    launchers, folders = side.launchers, _folders_of(side)
-    files = [*filter(None, launchers.files.values()), *launchers.host_files.values()]
+    folders = _folders_of(side)
+    files = [*filter(None, side.tools.values()), *side.host_files.values()]
     starter = [shutil.which(word) or word for word in side.platform.starter[:1]]
     return starter + [str(file) for file in files if file.parent not in folders]
 
@@ -97,23 +92,18 @@ def _programs_of(side: PlatformPaths) -> list[str]:
 @dataclasses.dataclass(frozen=True)
 class Cache:
     folder: Path
-    sides: tuple[PlatformPaths, ...]
+    sides: tuple[Machine, ...]
     #: The run's own outputs, such as its reports, which may lie among the tests.
     outputs: frozenset[str] = frozenset()
 
     def write(self, name: str, data: bytes) -> None:
         """Another run may be reading it."""
-        draft = self.folder / f"draft-{os.getpid()}"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            try:
-                draft.write_bytes(data)
-                draft.replace(self.folder / name)
-            finally:
-                draft.unlink(missing_ok=True)
+            whole_file.write(self.folder / name, data)
         except OSError as error:
             message = f"cannot write to the cache in {self.folder}: {error.strerror}"
-            scratch.warn_once(self.sides[0].root.parent, "cache", message)
+            scratch.warn_once(scratch.root(), "cache", message)
 
     def read(self, name: str) -> bytes:
         try:
@@ -124,7 +114,7 @@ class Cache:
     def _whole_folders(self, config: Any) -> list[Folder]:
         def listed(variable: str) -> list[str]:
             folders = config.environment.get(variable, "").split(os.pathsep)
-            run_folder = str(self.sides[0].root.parent)
+            run_folder = str(scratch.root())
             return [
                 f for f in folders if os.path.isabs(f) and not f.startswith(run_folder)
             ]
@@ -148,12 +138,14 @@ class Cache:
         if (now := snapshots.large_digests()) != known:
             self.write(_DIGESTS, now)
 
-    def entry(self, test: Any, lit_config: Any) -> Entry:
+    def entry(
+        self, test: Any, lit_config: Any, *, source_folder: str, reference_config: Any
+    ) -> Entry:
         suite = test.suite
         ignored = {str(self.folder), *self.outputs}
         ignored |= {suite.exec_root} - {suite.source_root}
         sources = Folder(
-            folder_of(test),
+            source_folder,
             is_deep=True,
             suffixes=tuple(sorted(suite.config.suffixes)),
             inputs=frozenset(suite.config.excludes),
@@ -168,13 +160,15 @@ class Cache:
         places = range(len(test.path_in_suite))
         built = [suite.getExecPath(test.path_in_suite[:count]) for count in places]
         own = {k: v for k, v in vars(test).items() if not k.startswith("previous_")}
+        options = dataclasses.replace(self.sides[0].options, platform="", reference="")
         key = [
             _plain([own, test.getExecPath(), lit_config.useValgrind]),
             _plain({k: v for k, v in lit_config.params.items() if "endian_" not in k}),
             _describe(test.config),
-            _describe(getattr(test, "endian_twin", [None])[-1]),
+            _describe(reference_config),
             [lit_config.maxIndividualTestTime, _machine()],
             [side.platform for side in self.sides],
+            [options.to_flags("diff"), options.list_repaired],
             [folder.digest for folder in folders],
             [(file, snapshots.state(file)) for file in files],
             [
@@ -184,12 +178,12 @@ class Cache:
             ],
         ]
         # The run's folder, and each folder in it, ends in eight random characters.
-        run_folder = re.escape(str(self.sides[0].root.parent))
+        run_folder = re.escape(str(scratch.root()))
         text = re.sub(rf"{run_folder}(?:(/[^/\s]+-)\w{{8}}\b)?", r"<run>\1", ascii(key))
         return Entry(self, f"test-{snapshots.digest(text)}", folders, files)
 
     def _is_built(self, folder: str) -> bool:
-        is_ours = Path(folder).is_relative_to(self.sides[0].root.parent)
+        is_ours = Path(folder).is_relative_to(scratch.root())
         return not is_ours and os.path.isdir(folder)
 
 
@@ -202,30 +196,29 @@ class Entry:
     folders: Sequence[Folder]
     files: Sequence[str]
 
-    def load(self) -> Any:
+    def load(self) -> dict[str, Any] | None:
+        """What was stored, unless one of its inputs has changed."""
         try:
             stored = json.loads(self.cache.read(self.name))
-            result = lit.Test.Result(_CODES[stored["code"]], stored["output"])
-            vars(facts_of(result)).update(stored["facts"], cached=True)
             is_current = all(
                 snapshots.state(path, is_listed) == state
                 for path, is_listed, state in stored["inputs"]
             )
+            return dict(stored["verdict"]) if is_current else None
         except (ValueError, LookupError, TypeError):
             return None
-        return result if is_current else None
 
-    def store(self, test: Any, result: Any, trials: Sequence[Trial]) -> None:
-        code = result.code
-        if test.isExpectedToFail() and code in (lit.Test.PASS, lit.Test.FAIL):
-            code = lit.Test.XFAIL if code is lit.Test.FAIL else lit.Test.XPASS
-        if code.name not in _CODES or not os.path.isfile(test.getSourcePath()):
+    def store(
+        self, verdict: dict[str, Any], inputs: Sequence[dict[str, bool] | None]
+    ) -> None:
+        """`inputs` has what `inputs.of` gave for each of the test's runs."""
+        if not os.path.isfile(self.files[0]):
             return
         used = dict.fromkeys([*self.files, *_modules()], False)
-        for trial in trials:
-            if trial.inputs is None:
+        for paths in inputs:
+            if paths is None:
                 return
-            used |= {k: v or used.get(k, False) for k, v in trial.inputs.items()}
+            used |= {k: v or used.get(k, False) for k, v in paths.items()}
         states = [(*each, snapshots.state(*each)) for each in sorted(used.items())]
         # The test may have read what a file held before it changed.
         is_sound = all(folder.is_unchanged() for folder in self.folders) and all(
@@ -234,8 +227,5 @@ class Entry:
             if not each[0].startswith("/proc/")
         )
         if is_sound:
-            facts = vars(facts_of(result))
-            stored = {"code": code.name, "output": result.output, "facts": facts}
-            self.cache.write(
-                self.name, json.dumps({**stored, "inputs": states}).encode()
-            )
+            stored = {"verdict": verdict, "inputs": states}
+            self.cache.write(self.name, json.dumps(stored).encode())

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..execution import guard, watch
-from ..execution.launcher_folder import HOST_TOOLS
-from ..execution.records import Recording, Run
+from ..execution.machine import HOST_TOOLS
+from ..execution.recording import Invocation, Recording
 from ..platform import programs
 from ..platform.platforms import Platform
 
@@ -48,18 +48,18 @@ def _with_libraries(platform: Platform, file: str, search_path: str) -> list[str
     return [file, *map(str, loaded.images), *loaded.rivals]
 
 
-def _named_by(run: Run, platform: Platform) -> Iterator[tuple[str, bool]]:
+def _named_by(invocation: Invocation, platform: Platform) -> Iterator[tuple[str, bool]]:
     """The loader looks for libraries where no call of the C library shows it."""
-    folders = run.environment.get("LD_LIBRARY_PATH", "")
-    words = [run.tool, run.environment.get("LD_PRELOAD", "")]
-    words += [argument.value or "" for argument in run.arguments]
+    folders = invocation.environment.get("LD_LIBRARY_PATH", "")
+    words = [invocation.tool, invocation.environment.get("LD_PRELOAD", "")]
+    words += [argument.value or "" for argument in invocation.arguments]
     parts = set(words)
     for word in words:
-        if not os.path.lexists(os.path.join(run.folder, word)):
+        if not os.path.lexists(os.path.join(invocation.folder, word)):
             parts.update(re.split(r"[=,: {}]", word))
     for part in parts:
         if "/" in part:
-            path = os.path.join(run.folder, part)
+            path = os.path.join(invocation.folder, part)
             yield from (
                 (file, False) for file in _with_libraries(platform, path, folders)
             )
@@ -85,24 +85,33 @@ def _is_understood(recording: Recording, program: str) -> bool:
     real = Path(os.path.realpath(program))
     if _PLAIN_PROGRAM.fullmatch(str(real)) or programs.is_named(real, HOST_TOOLS):
         return True
-    plans = (recording.launchers.plan(run.kind, run.name) for run in recording.runs)
+    plans = (
+        recording.machine.command_of(invocation.kind, invocation.name)
+        for invocation in recording.invocations
+    )
     own = {shutil.which(word) or word for plan in plans for word in plan["word"]}
     return any(real == Path(word).resolve() for word in own - {sys.executable})
 
 
 def of(recording: Recording) -> dict[str, bool] | None:
     """The paths that a trial used, and whether each was read. None if in doubt."""
-    launchers, events = recording.launchers, recording.all_events
-    platform, run_folder = launchers.platform, str(launchers.root.parent)
-    if not launchers.watch.host or guard.silent(recording):
+    machine, events = recording.machine, recording.all_events
+    platform, run_folder = machine.platform, str(machine.root.parent)
+    if not machine.watch.host or guard.silent(recording):
         return None
     # Only a worker's first command would show what such an emulator does.
     emulator = platform.emulator and shutil.which(platform.emulator[0])
     if emulator and programs.is_script(Path(emulator)):
         return None
 
-    used = {each for run in recording.runs for each in _named_by(run, platform)}
-    changed = {path for run in recording.runs for path in run.changed}
+    used = {
+        each
+        for invocation in recording.invocations
+        for each in _named_by(invocation, platform)
+    }
+    changed = {
+        path for invocation in recording.invocations for path in invocation.changed
+    }
     built_ins = {event.process for event in events if event.kind == watch.BUILT_IN}
     for kind, process, path in set(events):
         if kind in (watch.WRITTEN, watch.CHANGED):
@@ -114,7 +123,9 @@ def of(recording: Recording) -> dict[str, bool] | None:
             return None
     # qemu looks for each of a guest's paths in its own root first.
     for root in programs.roots(platform)[:-1]:
-        for kind, _, path in {event for run in recording.runs for event in run.events}:
+        for kind, _, path in {
+            event for invocation in recording.invocations for event in invocation.events
+        }:
             if not path.startswith((run_folder, "/proc/")) and os.path.isabs(path):
                 used.add((f"{root}{path}", kind != watch.PROBED))
 

@@ -12,7 +12,7 @@ import stat
 import time
 from collections.abc import Iterator
 
-from ..execution.bench import LITS_OWN
+from ..execution.sandbox import LITS_OWN
 
 #: A file that has changed since then may have been read in either state. Its time
 #: lags behind the clock by up to a tick of the kernel's.

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import contextlib
 import dataclasses
-import io
 import json
 import os
 import re
@@ -14,23 +13,15 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import errors, explain
+from .. import errors, explain, harness
 from ..errors import TROUBLE, UserError
 from ..explain import debug_line, reduction, replay, report
 from ..explain.runner import Scene
+from ..options import Options
+from ..options import add_arguments as add_options
 from ..platform.platforms import Platform
-from . import (
-    add_execution_arguments,
-    add_platform_arguments,
-    add_suite_arguments,
-    add_tool_arguments,
-    apply_legalize_bitcast,
-    apply_platform_python,
-    harness_params,
-    import_lit,
-    split_tool_command,
-)
-from .platforms import choose_platforms, in_build_of
+from . import add_tool_arguments, split_tool_command
+from .platforms import choose_platforms, in_build_of, provide_python
 
 EPILOG = """\
 In place of TOOL ARGS, you may name one lit test. The exit status is 0 if the
@@ -56,13 +47,7 @@ def _seconds(text: str) -> float:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_platform_arguments(parser, default="s390x")
-    parser.set_defaults(platform=None)
-    parser.add_argument(
-        "--reference",
-        metavar="P",
-        help="the platform to compare with (default: native, or native-N for s390x-N)",
-    )
+    add_options(parser, "diff", default_platform="s390x")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument(
         "--reduce", action="store_true", help="write a small input that still differs"
@@ -76,8 +61,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help=f"with --reduce: how long to try (default: {_TIME_LIMIT})",
     )
-    add_execution_arguments(parser)
-    add_suite_arguments(parser)
     parser.add_argument(
         "-D",
         "--param",
@@ -99,8 +82,6 @@ def _leave_nothing_behind() -> None:
 
 
 def _show(args: argparse.Namespace, record: dict[str, object], text: str) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     print(json.dumps(record, indent=2) if args.json else text)
     return _STATUSES[str(record["verdict"])]
 
@@ -126,14 +107,12 @@ def _explain(
     args: argparse.Namespace,
     sides: tuple[Platform, Platform],
     words: Sequence[str],
+    options: Options,
     *,
-    stock: bool,
     command: str | None = None,
     scene: Scene | None = None,
 ) -> int:
-    comparison = explain.compare(
-        sides, words[0], words[1:], stock=stock, warm=not args.cold, scene=scene
-    )
+    comparison = explain.compare(sides, words[0], words[1:], options, scene)
     names = [side.name for side in sides]
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     record = report.to_json(comparison, *names)
@@ -159,70 +138,69 @@ def _explain(
     return _show(args, record, text)
 
 
-def _explain_test(
-    args: argparse.Namespace, sides: tuple[Platform, Platform], path: str
-) -> int:
-    import_lit(sides[1])
+def _explain_test(args: argparse.Namespace, options: Options, path: str) -> int:
     from ..harness import driver
 
-    params = harness_params(args)
-    params["endian_reference"], params["endian_platform"] = (str(s.file) for s in sides)
-    hearing = driver.hear([*(f"--param={each}" for each in args.param), path], params)
-    if hearing.differences:
-        first = hearing.differences[0].reference
-        used = first.recording.launchers, hearing.ours.recording.launchers
+    params = [f"--param={each}" for each in args.param]
+    found = driver.evaluate_one(options, [*params, path])
+    differences, verdict = found.judgement.differences, found.verdict
+    if differences and verdict.code.name != "UNSTABLE":
+        first = differences[0].reference
+        invocation = first.invocation
+        machines = first.recording.machine, found.target.recording.machine
         # The test's config may have brought the tool.
-        reference, test = (each.platform_with(first.run.name) for each in used)
+        reference, target = (each.platform_with(invocation.name) for each in machines)
+        stock = options.stock or invocation.kind == "stock"
         # The command may need what only the test gives it, such as a pipe.
         with contextlib.suppress(UserError):
             return _explain(
                 args,
-                (reference, test),
-                [first.run.name, *first.run.words],
-                stock=args.stock or first.run.kind == "stock",
+                (reference, target),
+                [invocation.name, *invocation.words],
+                dataclasses.replace(machines[1].options, stock=stock),
                 command=first.command,
-                scene=replay.enter(hearing.differences[0]),
+                scene=replay.enter(differences[0]),
             )
-    code, facts = hearing.result.code.name, hearing.facts
-    output = hearing.result.output.partition("To see why:")[0].strip()
-    if code == "DIVERGED" or hearing.differences:
-        verdict, cause = "different", output
-    elif code == "UNSTABLE":
-        verdict, cause = "unstable", facts.reason
-    elif facts.compared:
-        verdict, cause = "same", f"all its commands agree, and the test is {code}"
+    code, output = verdict.code.name, verdict.output.strip()
+    if code == "UNSTABLE":
+        outcome, cause = "unstable", verdict.reason
+    elif verdict.differs or differences:
+        outcome, cause = "different", output
+    elif verdict.compared:
+        outcome, cause = "same", f"all its commands agree, and the test is {code}"
     else:
-        reason = facts.reason or output.partition("\n")[0]
+        reason = verdict.reason or output.partition("\n")[0]
         raise UserError(
             f"'{path}' is {code}, and was not compared: {reason.rstrip('.')}; see "
             "'mlir-endian lit -a'. For your own tools, name the test in their build"
         )
-    record: dict[str, object] = {"verdict": verdict, "test": code, "cause": cause}
-    return _show(args, record, f"{verdict}: {cause}")
+    record: dict[str, object] = {"verdict": outcome, "test": code, "cause": cause}
+    return _show(args, record, f"{outcome}: {cause}")
 
 
 def main(args: argparse.Namespace) -> int:
     tool, words = split_tool_command(args)
     _check_reduction(args, [tool, *words])
-    apply_legalize_bitcast(args)
     if "/" in tool and Path(tool).is_dir():
         raise UserError(f"'{tool}' is a folder; name one test in it")
-    test, reference = choose_platforms(
-        args.platform, args.reference, [tool], default="s390x", compare=True
+    options = Options.from_arguments(args)
+    target, reference = choose_platforms(
+        options.platform, options.reference, [tool], default="s390x", compare=True
     )
     assert reference
+    options = dataclasses.replace(
+        options, platform=str(target.file), reference=str(reference.file)
+    )
     if "/" in tool:
-        (tool,) = in_build_of(test, [tool])
-    test = test.with_blob_memory(args.blob_memory)
-    reference = reference.with_blob_memory(args.blob_memory)
-    apply_platform_python(args, test, reference)
+        (tool,) = in_build_of(target, [tool])
+    provide_python(options, target, reference)
     _leave_nothing_behind()
     if not replay.is_test(Path(tool)):
-        test = dataclasses.replace(test, host_tools=(*test.host_tools, *args.host_tool))
-        return _explain(args, (reference, test), [tool, *words], stock=args.stock)
+        return _explain(args, (reference, target), [tool, *words], options)
     if words:
         raise UserError(
             f"'{tool}' is a test, and takes no arguments; "
             f"put '{words[0]}' before it, or drop it"
         )
-    return _explain_test(args, (reference, test), tool)
+    harness.use_lit_of(target)
+    return _explain_test(args, options, tool)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 import collections
 import os
+import sys
 
 from ..errors import UserError
 from ..platform import locations, platforms
-from ..setup import active_repairs, doctor
+from ..setup import doctor
 from . import add_tool_arguments, split_tool_command
 
 EPILOG = """\
@@ -48,20 +49,16 @@ def main(args: argparse.Namespace) -> int:
 
     prefix = locations.installed_prefix()
     print(f"installed in {prefix}" if prefix else f"checkout {locations.SOURCE_ROOT}")
-    show(doctor.check_python())
+    show(doctor.Check("Python", "ok", f"{sys.version.split()[0]}, {sys.executable}"))
     unnamed = ["native"] if args.tool_command else platforms.known_names()
     for name in args.platform or unnamed:
         print(f"platform {name}", flush=True)
         if args.tool_command:
-            platform = platforms.load(name)
-            tool, arguments = split_tool_command(args)
-            for check in active_repairs.check_tool(platform, tool, arguments):
-                show(check)
-            if platform.emulator:
-                show(doctor.check_warm(platform, tool, arguments))
+            checks = doctor.check_tool(platforms.load(name), *split_tool_command(args))
         else:
-            for check in doctor.check_platform(name):
-                show(check)
+            checks = doctor.check_platform(name)
+        for check in checks:
+            show(check)
     if states["problem"] or states["warning"]:
         print(f"Problems: {states['problem']}. Warnings: {states['warning']}.")
     else:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
+import dataclasses
+import os
+import re
 from pathlib import Path
 
-from .. import bazel
+from .. import bazel, harness
 from ..errors import UserError
-from . import (
-    add_execution_arguments,
-    add_platform_arguments,
-    add_suite_arguments,
-    apply_platform_python,
-    harness_params,
-    import_lit,
-)
-from .platforms import choose_platforms
+from ..execution.recording import Invocation, Recording
+from ..options import Options
+from ..options import add_arguments as add_options
+from .platforms import choose_platforms, in_build_of, provide_debugger, provide_python
 
 EPILOG = """\
 SUITE is a test, a folder of tests, or a build's folder with a site config.
@@ -31,96 +30,68 @@ examples:
     mlir-endian lit --platform s390x --stock -v test/fold.mlir
 """
 
+#: lit's options whose value may be the next word.
+_TAKES_VALUE = re.compile(
+    r"-[a-z]*[joD]|--(threads|workers|config-prefix|param|path|vg-arg|timeout|order"
+    r"|(\S+-)?output|max-\S+|filter(-out)?|xfail(-not)?|unsupported(-not)?"
+    r"|num-shards|run-shard|print-result-after)"
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [OPTIONS] [LIT OPTIONS] SUITE..."
-    add_platform_arguments(parser, default="native")
-    # Unless one is named, a generated site config keeps its own.
-    parser.set_defaults(platform=None, others=[])
-    parser.add_argument(
-        "--compare",
-        action="store_true",
-        help="also run on the reference platform, and list tests whose output differs",
-    )
-    parser.add_argument(
-        "--reference",
-        metavar="P",
-        help="the platform to compare with (default: native, or native-N for s390x-N)",
-    )
-    parser.add_argument(
-        "--known",
-        metavar="FILE",
-        help="with --compare: the tests that may differ, as lines of 'GLOB: reason'",
-    )
-    parser.add_argument(
-        "--write-known",
-        metavar="FILE",
-        help="compare, and create or update a file for --known, keeping its reasons",
-    )
-    parser.add_argument(
-        "--list-repaired",
-        action="store_true",
-        help="also run each test with --stock, and list those that need the plugin",
-    )
-    add_execution_arguments(parser)
-    add_suite_arguments(parser)
-    parser.add_argument(
-        "--cache",
-        metavar="DIR",
-        help="keep results here, and rerun a test only when something it uses changes",
-    )
-    parser.add_argument(
-        "--declare",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="with --only-sensitive: as for 'audit --declare'",
-    )
-    parser.add_argument(
-        "--only-sensitive",
-        action="store_true",
-        help="run only the tests that may depend on byte order, as 'audit --list' says",
-    )
+    add_options(parser, "lit", default_platform="native")
+    parser.set_defaults(others=[])
+
+
+def _split_off_paths(words: list[str]) -> tuple[list[str], list[str]]:
+    """The tests that `words` name, and the rest. They choose which lit reads those."""
+    paths, rest = [], []
+    for before, word in zip(["", *words], words):
+        if word.startswith("-") or _TAKES_VALUE.fullmatch(before):
+            rest.append(word)
+        else:
+            paths.append(word)
+    return paths, rest
+
+
+def _backtrace(recording: Recording, crash: Invocation) -> list[str]:
+    from ..debugger import backtraces
+
+    # A test's worker cannot ask for a password.
+    if os.geteuid() == 0:
+        with contextlib.suppress(UserError):
+            provide_debugger(recording.machine.platform)
+    return backtraces.of(recording, crash).lines
 
 
 def main(args: argparse.Namespace) -> int:
-    platform, reference = choose_platforms(
-        args.platform,
-        args.reference,
-        args.others,
+    options = Options.from_arguments(args)
+    paths, arguments = _split_off_paths(args.others)
+    target, reference = choose_platforms(
+        options.platform,
+        options.reference,
+        paths,
         default="native",
-        compare=bool(args.compare or args.write_known),
+        compare=options.compares,
     )
-    params = harness_params(args)
-    if args.platform or platform.build_dir:
-        params["endian_platform"] = str(platform.file)
-    used = [platform]
-    if reference:
-        used.append(reference)
-        # Otherwise a generated site config may yet choose another platform.
-        params["endian_reference"] = str(reference.file) if args.reference else ""
-        params["endian_compare"] = "1"
-    elif args.known:
+    if options.known and not options.compares:
         raise UserError("--known needs --compare")
-    if args.write_known and not Path(args.write_known).parent.is_dir():
-        raise UserError(f"cannot write a file at '{args.write_known}'")
-    params["endian_known"] = args.known or ""
-    params["endian_write_known"] = args.write_known or ""
-    params["endian_list_repaired"] = str(args.list_repaired)
-    params["endian_cache"] = args.cache or ""
-    if not args.others:
+    if options.write_known and not Path(options.write_known).parent.is_dir():
+        raise UserError(f"cannot write a file at '{options.write_known}'")
+    if not paths:
         raise UserError(
             "name a test or a folder of tests; see 'mlir-endian lit --help'"
         )
+    # Where neither a flag nor a build names the platforms, a site config may.
+    if options.platform or target.build_dir:
+        options = dataclasses.replace(options, platform=str(target.file))
+    if reference and (options.reference or target.build_dir):
+        options = dataclasses.replace(options, reference=str(reference.file))
+    provide_python(options, target, reference)
 
-    apply_platform_python(args, *used)
-    import_lit(platform)
+    harness.use_lit_of(target)
     from ..harness import driver
 
-    return driver.run(
-        [*args.others, *bazel.take_lit_arguments()],
-        params,
-        only_sensitive=args.only_sensitive,
-        declarations=args.declare,
-    )
+    arguments = [*in_build_of(target, paths), *arguments, *bazel.take_lit_arguments()]
+    return driver.run(options, arguments, _backtrace)

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Sequence
 
 from ..errors import UserError
+from ..options import Options
 from ..platform import built_in, locations, pair, platforms
 from ..platform.platforms import Platform
 
@@ -152,3 +153,12 @@ def in_build_of(target: Platform, paths: Sequence[str]) -> list[str]:
         below = pair.within(path, *folders) if _is_path(path) else None
         result.append(str(target.build_dir / below) if below else path)
     return result
+
+
+def provide_python(options: Options, *used: Platform | None) -> None:
+    """Unpacks the Python of each platform, if the options ask for it."""
+    if options.platform_python:
+        from ..setup import python
+
+        for platform in filter(None, used):
+            python.provide(platform)

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import argparse
+import dataclasses
 import os
 import signal
 from pathlib import Path
 
 from .. import errors
 from ..execution import tools
+from ..options import Options
+from ..options import add_arguments as add_options
 from ..platform import programs
 from ..platform.arguments import input_file, parse
 from ..platform.platforms import Platform
-from . import (
-    add_execution_arguments,
-    add_platform_arguments,
-    add_tool_arguments,
-    apply_legalize_bitcast,
-    apply_platform_python,
-    split_tool_command,
-)
-from .platforms import load_platform, provide_debugger
+from . import add_tool_arguments, split_tool_command
+from .platforms import load_platform, provide_debugger, provide_python
 
 EPILOG = """\
 examples:
@@ -33,8 +29,7 @@ examples:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_platform_arguments(parser, default="native")
-    add_execution_arguments(parser)
+    add_options(parser, "run", default_platform="native")
     parser.add_argument(
         "--gdb", action="store_true", help="stop in the tool's main, under gdb"
     )
@@ -75,10 +70,10 @@ def _debug(
 
 def main(args: argparse.Namespace) -> int:
     tool, arguments = split_tool_command(args)
-    apply_legalize_bitcast(args)
-    platform = load_platform(args.platform).with_blob_memory(args.blob_memory)
-    apply_platform_python(args, platform)
-    command = tools.command(platform, tool, stock=args.stock)
+    options = Options.from_arguments(args)
+    platform = load_platform(options.platform or "native")
+    provide_python(options, platform)
+    command = tools.command(platform, tool, options)
     words = [tools.own_libraries(platform, word) for word in arguments]
     if args.gdb:
         provide_debugger(platform)
@@ -89,10 +84,10 @@ def main(args: argparse.Namespace) -> int:
     env = {**os.environ, **command.env}
     is_script = programs.is_script(command.program)
     if is_script:
-        from ..execution.launcher_folder import open_folder
+        from ..execution import machine
 
-        launchers = open_folder(platform, args.stock, False)
-        env["PATH"] = os.pathsep.join([str(launchers.bin), *os.get_exec_path()])
+        launchers = machine.get(platform, dataclasses.replace(options, cold=True)).bin
+        env["PATH"] = os.pathsep.join([str(launchers), *os.get_exec_path()])
     if is_script or os.name == "nt":
         import subprocess
 

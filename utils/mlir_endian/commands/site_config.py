@@ -7,9 +7,9 @@ import os
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from .. import options
 from ..errors import UserError
 from ..harness import site_config
-from . import add_platform_arguments
 from .platforms import load_platform
 
 EPILOG = """\
@@ -20,7 +20,8 @@ examples:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_platform_arguments(parser, default="native")
+    options.add_arguments(parser, "site-config", default_platform="native")
+    parser.set_defaults(endian_platform="native")
     parser.add_argument(
         "source_root", nargs="?", type=Path, metavar="TESTS", help="the folder of tests"
     )
@@ -73,7 +74,7 @@ def _paths_here(args: argparse.Namespace) -> dict[str, Any]:
         raise UserError(f"no lit config at '{args.config}'")
     return {
         "name": args.name or source_root.resolve().name,
-        "platform": str(load_platform(args.platform).file),
+        "platform": str(load_platform(args.endian_platform).file),
         "source_root": source_root,
         "exec_root": args.output and args.output.absolute().parent,
         "main_config": args.config and args.config.absolute(),
@@ -85,7 +86,7 @@ def _paths_elsewhere(args: argparse.Namespace) -> dict[str, Any]:
     """Another machine, or a sandbox, will look these up."""
     return {
         "name": args.name or PureWindowsPath(args.source_root or "").name or "tests",
-        "platform": args.platform,
+        "platform": args.endian_platform,
         "source_root": args.source_root,
         "main_config": args.config,
         "tool_dirs": args.tool_dir,
@@ -98,7 +99,7 @@ def main(args: argparse.Namespace) -> int:
     paths = _paths_elsewhere if args.bazel or args.windows else _paths_here
     text = site_config.render(
         **paths(args),
-        stock=args.stock,
+        stock=bool(args.endian_stock),
         runfiles=args.bazel,
         windows=args.windows or os.name == "nt",
         lit_tools_dir=args.lit_tools_dir,

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..execution.records import Recording
+from ..execution.recording import Recording
 from ..platform import programs
 from . import pairing, results
 from .results import STATUS, Result
@@ -81,7 +81,7 @@ class Comparison:
         for index, other in pairs.items():
             model, samples = self._theirs[index], self._samples[index]
             seen = dict(ours[other].seen_as(model))
-            if model.run.unseen or ours[other].run.unseen:
+            if model.invocation.unseen or ours[other].invocation.unseen:
                 # A stream that was cut off may lack its end.
                 for name in seen.keys() & samples[0].keys():
                     both = sorted((seen[name], samples[0][name]), key=len)
@@ -101,12 +101,14 @@ class Comparison:
                 else:
                     judgement.varying.append(found)
 
-        declared = [Path(each).name for each in recording.launchers.platform.host_tools]
+        declared = [Path(each).name for each in recording.machine.platform.host_tools]
         for side, paired in (self._theirs, {*pairs}), (ours, {*pairs.values()}):
             for index, result in enumerate(side):
                 reasons = result.unseen
                 if index not in paired:
-                    is_declared = programs.is_named(Path(result.run.name), declared)
+                    is_declared = programs.is_named(
+                        Path(result.invocation.name), declared
+                    )
                     reasons = ["this command ran on only one platform"] * (
                         not is_declared
                     )
@@ -134,10 +136,11 @@ def compare(
     ours: Recording,
     repeat: Callable[[], Recording],
     retry: Callable[[], Recording | None] | None = None,
+    repeats: int = REFERENCE_REPEATS,
 ) -> Judgement:
     """`repeat` runs the reference again, and `retry` the platform, if that passes."""
     judgement = comparison.judge(ours)
-    for _ in range(REFERENCE_REPEATS):
+    for _ in range(repeats):
         if not judgement.differences:
             return judgement
         comparison.add_repeat(repeat())

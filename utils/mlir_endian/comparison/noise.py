@@ -10,14 +10,14 @@ import os
 import re
 from collections.abc import Callable, Sequence
 
-from ..execution.records import Recording, Run
+from ..execution.recording import Invocation, Recording
 from ..platform import programs
 from ..platform.platforms import Platform
 
 
 @dataclasses.dataclass(frozen=True)
 class _Source:
-    is_present: Callable[[Run, Platform], bool]
+    is_present: Callable[[Invocation, Platform], bool]
     pattern: bytes
     replacement: bytes | Callable[[re.Match[bytes]], bytes] = b""
     #: Whether it may be in a standard output that has no error stream merged into it.
@@ -26,17 +26,17 @@ class _Source:
     sign: bytes = b""
 
 
-def _option(pattern: str) -> Callable[[Run, Platform], bool]:
-    return lambda run, _: any(
+def _option(pattern: str) -> Callable[[Invocation, Platform], bool]:
+    return lambda invocation, _: any(
         re.fullmatch(pattern, each.name) and each.value not in ("0", "false")
-        for each in run.arguments
+        for each in invocation.arguments
     )
 
 
 _SOURCES = (
     # LLVM's handler of crashes.
     _Source(
-        lambda run, _: (run.status or 0) < 0,
+        lambda invocation, _: (invocation.status or 0) < 0,
         rb"(?s)(?:PLEASE submit a bug report|Stack dump:\n).*",
     ),
     _Source(
@@ -70,7 +70,9 @@ _SOURCES = (
         is_in_stdout=True,
     ),
     _Source(
-        lambda run, _: any("runner_utils" in (a.value or "") for a in run.arguments),
+        lambda invocation, _: any(
+            "runner_utils" in (a.value or "") for a in invocation.arguments
+        ),
         rb"base@ = 0x[0-9a-f]+ rank = ",
         b"base@ = <address> rank = ",
         is_in_stdout=True,
@@ -89,7 +91,7 @@ _SOURCES = (
         lambda match: b"".join(sorted(match[0].splitlines(keepends=True))),
     ),
     _Source(
-        lambda run, _: run.name.endswith("lsp-server"),
+        lambda invocation, _: invocation.name.endswith("lsp-server"),
         rb"(?m)(?<=^[DEI]\[)\d\d:\d\d:\d\d\.\d{3}(?=\] )",
     ),
 )
@@ -102,21 +104,21 @@ class Cleaner:
     """Cleans the results of one recording."""
 
     def __init__(self, recording: Recording) -> None:
-        launchers = recording.launchers
-        platform = self._platform = launchers.platform
+        machine = recording.machine
+        platform = self._platform = machine.platform
         names = dict.fromkeys(platform.tool_dirs, "<tools>")
         if prefix := platform.endian_prefix:
             names[prefix / "bin"] = names[prefix / "libexec/mlir-endian"] = "<tools>"
             names[prefix] = "<mlir-endian>"
         if platform.build_dir:
             names[platform.build_dir] = "<build>"
-        for folder in filter(None, (platform.library_dir, launchers.libraries)):
+        for folder in filter(None, (platform.library_dir, machine.libraries)):
             names[folder] = "<libraries>"
-        for run in recording.runs:
-            if file := launchers.files.get(run.name):
+        for invocation in recording.invocations:
+            if file := machine.tools.get(invocation.name):
                 names[file] = f"<tools>/{file.name}"
-        names[launchers.root] = names[recording.root] = "<platform>"
-        names[launchers.root.parent], names[recording.state] = "<run>", "<test>"
+        names[machine.root] = names[recording.root] = "<platform>"
+        names[machine.root.parent], names[recording.state] = "<run>", "<test>"
         pairs = {**{str(k): v for k, v in names.items()}, **recording.names}.items()
         self._names = sorted(
             ((os.fsencode(path), os.fsencode(name)) for path, name in pairs),
@@ -132,14 +134,16 @@ class Cleaner:
         return os.fsdecode(self._paths(os.fsencode(text))) if "/" in text else text
 
     def output(
-        self, data: bytes, runs: Sequence[Run], is_stdout: bool = False
+        self, data: bytes, runs: Sequence[Invocation], is_stdout: bool = False
     ) -> bytes:
         """`runs` are those that may have written `data`."""
         processor = programs.machine_of(self._platform)
         if data.startswith(b"\x7fELF") and data[4:6] + data[18:20] == processor:
             return b"<machine code for the platform itself>"
         for source in _SOURCES if data and b"\0" not in data else ():
-            is_present = any(source.is_present(run, self._platform) for run in runs)
+            is_present = any(
+                source.is_present(invocation, self._platform) for invocation in runs
+            )
             may_be_here = source.is_in_stdout or not is_stdout
             if is_present and may_be_here and source.sign in data:
                 data = re.sub(source.pattern, source.replacement, data)

@@ -17,8 +17,8 @@ def _but_for_temporary_files(result: Result) -> Hashable:
         option, equals, value = word.rpartition("=")
         folder = os.path.dirname(value)
         is_own = value.startswith("<test>") or folder in ("/tmp", tempfile.gettempdir())
-        path = os.path.join(result.run.folder, value)
-        is_file = path in result.run.before or path in result.run.after
+        path = os.path.join(result.invocation.folder, value)
+        is_file = path in result.invocation.before or path in result.invocation.after
         return option + equals if is_own or is_file else word
 
     return tuple(map(mask, result.words))

@@ -11,7 +11,7 @@ import shlex
 import signal
 from collections.abc import Mapping
 
-from ..execution.records import Recording, Run
+from ..execution.recording import Invocation, Recording
 from .noise import Cleaner
 
 #: A run's status, streams and files, by name.
@@ -39,32 +39,37 @@ def _value(word: str) -> str:
     return word.partition("=")[2] if word.startswith("-") else word
 
 
-def _streams(run: Run, cleaner: Cleaner) -> dict[str, bytes]:
-    is_apart = "stderr" in run.streams
+def _streams(invocation: Invocation, cleaner: Cleaner) -> dict[str, bytes]:
+    is_apart = "stderr" in invocation.streams
     return {
-        name: cleaner.output(data, [run], is_apart and name == "stdout")
-        for name, data in run.streams.items()
+        name: cleaner.output(data, [invocation], is_apart and name == "stdout")
+        for name, data in invocation.streams.items()
     }
 
 
 def streams_of(recording: Recording) -> dict[str, bytes]:
     """The streams of a recording's first run."""
-    return _streams(recording.runs[0], Cleaner(recording))
+    return _streams(recording.invocations[0], Cleaner(recording))
 
 
 class Result:
-    def __init__(self, recording: Recording, run: Run, cleaner: Cleaner) -> None:
-        self.recording, self.run, self._cleaner = recording, run, cleaner
+    def __init__(
+        self, recording: Recording, invocation: Invocation, cleaner: Cleaner
+    ) -> None:
+        self.recording, self.invocation, self._cleaner = recording, invocation, cleaner
         #: The tool's name, and its arguments.
-        self.words = (run.name, *map(cleaner.text, run.words))
-        self.streams = {**_streams(run, cleaner), STATUS: _ending(run.status)}
-        self.unseen = list(run.unseen)
-        if run.status is None:
+        self.words = (invocation.name, *map(cleaner.text, invocation.words))
+        self.streams = {
+            **_streams(invocation, cleaner),
+            STATUS: _ending(invocation.status),
+        }
+        self.unseen = list(invocation.unseen)
+        if invocation.status is None:
             self.unseen.append("this command was killed, or was still running")
         #: By path, in the order of their last change.
         self.files: dict[str, bytes] = {}
-        for path in sorted(run.changed, key=self._time_of):
-            version = run.after.get(path)
+        for path in sorted(invocation.changed, key=self._time_of):
+            version = invocation.after.get(path)
             if version and version.kind == "pipe":
                 self.unseen.append(f"it may have written to {cleaner.text(path)}")
             elif not _PROFILER_FILE.search(path):
@@ -78,18 +83,18 @@ class Result:
         return shlex.join(self.words)
 
     def _time_of(self, path: str) -> int:
-        version = self.run.after.get(path)
+        version = self.invocation.after.get(path)
         return int(version.name.rpartition("-")[2] or 0) if version else 0
 
     def _clean(self, data: bytes | None) -> bytes:
         # What a run is seen to change may be another's output, in one pipeline.
-        runs = self.recording.runs
+        runs = self.recording.invocations
         return _REMOVED if data is None else self._cleaner.output(data, runs)
 
     def _outcomes(self, path: str) -> set[bytes]:
         """What `path` held as the run ended, or came to hold by another's writing."""
-        later = itertools.islice(self.recording.contents(self.run, path), 2)
-        version, own = self.run.after.get(path), self.files.get(path)
+        later = itertools.islice(self.recording.contents(self.invocation, path), 2)
+        version, own = self.invocation.after.get(path), self.files.get(path)
         if own is None:
             return set(map(self._clean, later))
         if version and not version.is_settled:
@@ -116,7 +121,9 @@ class Result:
     def seen_as(self, model: Result) -> Streams:
         """All that the run left, under the names that `model` has for its files."""
         pairs = zip(map(_value, self.words), map(_value, model.words))
-        folders = tuple(each._cleaner.text(each.run.folder) for each in (self, model))
+        folders = tuple(
+            each._cleaner.text(each.invocation.folder) for each in (self, model)
+        )
         renames = {a: b for a, b in [*pairs, folders] if a and a != b}
         ours, theirs = self._named(renames), model._named({})
         files = {name: self.files[path] for name, path in ours.items()}
@@ -147,7 +154,9 @@ class Result:
 def of(recording: Recording) -> list[Result]:
     """In the order of their places in the test."""
     cleaner = Cleaner(recording)
-    return [Result(recording, run, cleaner) for run in recording.runs]
+    return [
+        Result(recording, invocation, cleaner) for invocation in recording.invocations
+    ]
 
 
 def digest(recording: Recording) -> dict[str, str]:

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
-import signal
-from collections.abc import Iterable
 
 from ..errors import UserError
-from ..execution.records import Recording, Run
+from ..execution.recording import Invocation, Recording
 from . import session as debugger
 from .session import Frame
 
 #: So many of the innermost frames are shown, whoever's they are.
 _INNERMOST = 8
 _MOST_FRAMES = 20
-_CRASHES = ("SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", "SIGSEGV", "SIGSYS", "SIGTRAP")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,15 +27,10 @@ class Backtrace:
         return lines or [f"none: {self.trouble}"]
 
 
-def first_crash(runs: Iterable[Run]) -> Run | None:
-    numbers = {-getattr(signal, name) for name in _CRASHES}
-    return next((r for r in runs if r.tool and r.status in numbers), None)
-
-
-def of(recording: Recording, run: Run) -> Backtrace:
+def of(recording: Recording, invocation: Invocation) -> Backtrace:
     """Runs it again under gdb, since LLVM's own handler cannot unwind under qemu."""
     try:
-        found = debugger.ask_about(recording, run, "session.backtrace")
+        found = debugger.ask_about(recording, invocation, "session.backtrace")
     except UserError as error:
         return Backtrace({}, str(error))
     frames = [Frame(**fields) for fields in found[0]]

@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import UserError
-from ..execution import scratch, tools
-from ..execution.bench import Request, own_bench
-from ..execution.records import Recording, Run
+from ..execution import sandbox, scratch, tools
+from ..execution.recording import Invocation, Recording
+from ..execution.sandbox import Request
 from ..platform import arguments, elf, locations, programs
 from ..platform.platforms import Platform
 
@@ -61,25 +61,14 @@ def plugins_of(words: Sequence[str], folder: Path) -> list[str]:
     return [os.path.realpath(folder / (each.value or "")) for each in given]
 
 
-def has_own_code(platform: Platform, run: Run) -> bool:
+def has_own_code(platform: Platform, invocation: Invocation) -> bool:
     """Whether gdb could find anything of the user's in a run."""
-    if not programs.machine(Path(run.tool)):
+    if not programs.machine(Path(invocation.tool)):
         return False
-    images = programs.loaded_by(platform, Path(run.tool)).images
+    images = programs.loaded_by(platform, Path(invocation.tool)).images
     own = [str(each) for each in images if elf.has_section(each, ".symtab")]
-    own += plugins_of(run.words, Path(run.folder))
+    own += plugins_of(invocation.words, Path(invocation.folder))
     return any(not re.search(_OURS, each) for each in own)
-
-
-@contextlib.contextmanager
-def _process(argv: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-    """All that it started ends with it."""
-    with subprocess.Popen(argv, start_new_session=True, **options) as process:
-        try:
-            yield process
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
 
 
 def _overlay(folders: Sequence[Path], merged: Path) -> None:
@@ -118,7 +107,7 @@ class Session:
         socket = self.folder / "socket"
         with (
             open(stdin, "rb") as source,
-            _process(
+            sandbox.process_group(
                 [*self._command.argv, *self._words],
                 cwd=self._cwd,
                 env={**self._environment, "QEMU_GDB": str(socket)},
@@ -189,7 +178,7 @@ class Session:
         with (
             self._gdb(gdb, call, stdin, quiet, **job) as (argv, environment),
             (self.folder / "log").open("wb") as log,
-            _process(
+            sandbox.process_group(
                 [*argv, "-nx", "-batch"],
                 cwd=self._cwd,
                 env={**environment, "DEBUGINFOD_URLS": ""},
@@ -210,25 +199,28 @@ class Session:
 
 
 def ask_about(
-    recording: Recording, run: Run, call: str, **job: object
+    recording: Recording, invocation: Invocation, call: str, **job: object
 ) -> tuple[list[Any], Path]:
     """Repeats a run under gdb, with the files and the input that it had.
 
     Gives the answers of `call`, and the folder of the files that these name.
     """
-    launchers = recording.launchers
-    gdb, bench = find(launchers.platform), own_bench(launchers)
-    stock = launchers.stock or run.kind == "stock"
-    command = tools.command(launchers.platform, run.tool, stock=stock)
-    bench.begin(launchers, Request(results=True))
-    try:
-        recording.restore(run)
-        environment = {"JITDUMPDIR": str(bench.now), **run.environment}
+    machine, options = recording.machine, recording.machine.options
+    gdb = find(machine.platform)
+    if invocation.kind == "stock":
+        options = dataclasses.replace(options, stock=True)
+    command = tools.command(machine.platform, invocation.tool, options)
+    with sandbox.start(machine, Request(results=True)) as run:
+        recording.restore(invocation)
+        environment = {
+            "JITDUMPDIR": str(run.sandbox.now),
+            **run.repair_variables,
+            **invocation.environment,
+        }
+        folder = Path(invocation.folder)
         session = Session(
-            launchers.platform, command, run.words, environment, Path(run.folder)
+            machine.platform, command, invocation.words, environment, folder
         )
-        stdin = recording.stdin_of(run)
+        stdin = recording.stdin_of(invocation)
         given = str(stdin) if stdin.exists() else os.devnull
         return session.ask(gdb, call, given, **job), session.folder
-    finally:
-        bench.end()

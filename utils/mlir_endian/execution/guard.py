@@ -12,56 +12,61 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..platform import elf, programs
-from ..tensorflow import graph_reader
 from . import tools, watch
-from .launcher_folder import HOST_TOOLS
-from .records import Recording
+from .machine import HOST_TOOLS
+from .recording import Recording
 from .watch import Event
 
-#: Starts the name of a link in the run's folder. A config has asked for the programs
+#: Starts the name of a link in our scratch folder. A config has asked for the programs
 #: behind it to run on this machine.
 PERMIT = "reference-"
 
 _LOADS = re.compile(r"load|load-\w+-plugin|shared-libs")
 
 
-@functools.lru_cache(maxsize=4096)
+def _processor(path: str) -> bytes | None:
+    return programs.machine(Path(path)) if os.path.isabs(path) else None
+
+
 def _mlir_processor(path: str) -> bytes | None:
-    """That of a file with MLIR in it."""
-    processor = programs.machine(Path(path)) if os.path.isabs(path) else None
-    return processor if processor and programs.has_mlir(Path(path)) else None
+    """The processor of a file, if it contains MLIR."""
+    processor = _processor(path)
+    if processor and programs.has_mlir(Path(os.path.realpath(path))):
+        return processor
+    return None
 
 
 def _may_run_here(recording: Recording, names: Sequence[str]) -> bool:
     """`names` are the programs that one process was, one after another."""
-    launchers = recording.launchers
-    run_folder = launchers.root.parent
+    machine = recording.machine
+    scratch_folder = machine.root.parent
     for name in names:
         real = Path(os.path.realpath(name))
         is_generator = (
             programs.is_named(real, HOST_TOOLS)
             and programs.machine(real)
-            and not real.is_relative_to(run_folder)
+            and not real.is_relative_to(scratch_folder)
         )
-        is_permitted = name.startswith(f"{run_folder}/{PERMIT}")
-        is_declared = programs.is_named(Path(name), launchers.platform.host_tools)
+        is_permitted = name.startswith(f"{scratch_folder}/{PERMIT}")
+        is_declared = programs.is_named(Path(name), machine.platform.host_tools)
         if is_generator or is_permitted or is_declared:
             return True
     return False
 
 
-def _with_mlir(
+def _mlir_binaries_run(
     recording: Recording, events: Iterable[Event], *, is_own: bool
 ) -> list[str]:
-    """For each process that had MLIR and no leave to, the first file with it."""
-    platform = recording.launchers.platform
+    """The first binary that contains MLIR in each process. Skips allowed host tools."""
+    platform = recording.machine.platform
     own = programs.machine_of(platform)
     names, found = collections.defaultdict(list), {}
+    processor_of = functools.cache(_mlir_processor)
     for kind, process, path in events:
         if kind in (watch.PROGRAM, watch.STARTED):
             names[process].append(path)
         if kind in (watch.PROGRAM, watch.LIBRARY, watch.STARTED):
-            processor = process not in found and _mlir_processor(path)
+            processor = process not in found and processor_of(path)
             is_wanted = processor and (processor == own) == is_own
             if is_wanted and not programs.is_named(Path(path), platform.host_tools):
                 found[process] = path
@@ -72,32 +77,42 @@ def _with_mlir(
 def unlaunched(recording: Recording) -> list[str]:
     """The platform's programs with MLIR that ran, but not through a launcher."""
     ran = (event for event in recording.events if event.kind != watch.STARTED)
-    return _with_mlir(recording, ran, is_own=True)
+    return _mlir_binaries_run(recording, ran, is_own=True)
 
 
 def _foreign_libraries(recording: Recording) -> Iterator[str]:
     """A tool only warns of a plugin that it cannot load, and goes on without it."""
-    platform = recording.launchers.platform
-    for run in recording.runs:
-        lists = (a.value or "" for a in run.arguments if _LOADS.fullmatch(a.name))
-        for file in (Path(run.folder, p) for each in lists for p in each.split(",")):
+    platform = recording.machine.platform
+    for invocation in recording.invocations:
+        lists = (
+            a.value or "" for a in invocation.arguments if _LOADS.fullmatch(a.name)
+        )
+        for file in (
+            Path(invocation.folder, p) for each in lists for p in each.split(",")
+        ):
             processor = programs.machine(file)
             if processor and processor != programs.machine_of(platform):
                 yield (
-                    f"{file} was built for {elf.describe(processor)}, so {run.name} of "
-                    f"'{platform.name}' cannot load it"
+                    f"{file} was built for {elf.describe(processor)}, so "
+                    f"{invocation.name} of '{platform.name}' cannot load it"
                 )
 
 
-def complaints(recording: Recording) -> list[str]:
+def errors(recording: Recording) -> list[str]:
     """Each fails a test, even one that expects a tool to fail."""
-    platform = recording.launchers.platform
-    found = list(dict.fromkeys(run.refusal for run in recording.runs if run.refusal))
+    platform = recording.machine.platform
+    found = list(
+        dict.fromkeys(
+            invocation.refusal
+            for invocation in recording.invocations
+            if invocation.refusal
+        )
+    )
     found += dict.fromkeys(_foreign_libraries(recording))
     if not platform.emulator:
         return found
-    outside = _with_mlir(recording, recording.events, is_own=False)
-    for path in _with_mlir(recording, recording.all_events, is_own=False):
+    outside = _mlir_binaries_run(recording, recording.events, is_own=False)
+    for path in _mlir_binaries_run(recording, recording.all_events, is_own=False):
         # We start this ourselves, for a tool that takes graphs.
         if path in outside or not _is_graph_reader(recording, path):
             processor = elf.describe(_mlir_processor(path) or b"")
@@ -110,13 +125,13 @@ def complaints(recording: Recording) -> list[str]:
 
 
 def _is_graph_reader(recording: Recording, path: str) -> bool:
-    reader = graph_reader.find(recording.launchers.platform)
+    reader = tools.find_graph_reader(recording.machine.platform)
     return bool(reader and os.path.samefile(reader[-1], path))
 
 
 def ran_host_python(recording: Recording) -> bool:
     """Whether a test ran a Python whose byte order is not its platform's."""
-    if recording.launchers.platform.byte_order == sys.byteorder:
+    if recording.machine.platform.byte_order == sys.byteorder:
         return False
     lits = {e.process for e in recording.events if e.kind == watch.BUILT_IN}
     return any(
@@ -132,7 +147,7 @@ def _is_host_python(path: str) -> bool:
 
 def misplaced(recording: Recording) -> Iterator[str]:
     """Advice for each program that was started without the emulator that it needs."""
-    platform = recording.launchers.platform
+    platform = recording.machine.platform
     started = (e.path for e in recording.events if e.kind == watch.STARTED)
     for file in map(Path, dict.fromkeys(filter(os.path.isabs, started))):
         if (processor := programs.machine(file)) in (None, programs.HERE):
@@ -156,29 +171,24 @@ def _silent(events: Iterable[Event], recorders: Iterable[int]) -> list[str]:
 
 def silent(recording: Recording) -> list[str]:
     """The programs that were started, and did not report to the watch."""
-    recorders = [run.process for run in recording.runs]
+    recorders = [invocation.process for invocation in recording.invocations]
     found = _silent(recording.events, recorders)
-    for run in recording.runs:
-        found += _silent(run.events, recorders)
+    for invocation in recording.invocations:
+        found += _silent(invocation.events, recorders)
         # An emulator or a loader may report, though the tool does not.
-        processor = programs.machine(Path(run.tool))
-        reports = (e.path for e in run.events if e.kind == watch.PROGRAM)
+        processor = programs.machine(Path(invocation.tool))
+        reports = (e.path for e in invocation.events if e.kind == watch.PROGRAM)
         if not any(processor in (None, _processor(path)) for path in reports):
-            found.append(run.tool)
+            found.append(invocation.tool)
     return found
-
-
-_processor = functools.lru_cache(maxsize=4096)(
-    lambda path: programs.machine(Path(path))
-)
 
 
 def doubts(recording: Recording, search_path: str | None) -> Iterator[str]:
     """Why a program of this machine may have stood in for the platform's, unseen."""
-    launchers = recording.launchers
-    if not launchers.platform.emulator or not launchers.watch.host:
+    machine = recording.machine
+    if not machine.platform.emulator or not machine.watch.host:
         return
-    recorders = [run.process for run in recording.runs]
+    recorders = [invocation.process for invocation in recording.invocations]
     for path in _silent(recording.events, recorders):
         file = Path(shutil.which(path, path=search_path) or path)
         # Nothing can be preloaded into a static program, so its silence is no sign.

@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
+import json
 import os
 import re
 import shutil
 from pathlib import Path
 
 from ..errors import UserError
-from ..platform import elf, locations, pair, programs
+from ..options import Options
+from ..platform import elf, locations, pair, platforms, programs
 from ..platform.platforms import Platform
-from ..tensorflow import graph_route
+from . import launchers
 
 #: A tool carries on without a plugin that fails to load. This option changes
 #: nothing, but only the plugin knows it, so such a tool stops.
 PLUGIN_PROOF = "--endian-blob-input=little"
 
-#: Makes the tools that run or export LLVM IR legalize its bitcasts first.
-LEGALIZE_VARIABLE = "MLIR_ENDIAN_LEGALIZE_BITCAST"
-
-#: Makes Python one of each platform's tools.
-PYTHON_VARIABLE = "MLIR_ENDIAN_PLATFORM_PYTHON"
+#: The tools that TensorFlow's and LiteRT's own tests give their graphs to.
+GRAPH_TOOLS = ("tf-mlir-translate", "tf_tfl_translate", "tfg-translate")
 
 _LIBRARY_NAME = re.compile(r"""/[\w+-]+\.so[.\d]*(?![^\s,'"])""")
 _SEPARATOR = re.compile(r"""[\s=,'"]""")
@@ -54,11 +53,31 @@ def python_dir(platform: Platform) -> Path:
     return (platform.sysroot or locations.cache_root()) / "usr" / "libexec" / "python"
 
 
+def with_options(platform: Platform, options: Options) -> Platform:
+    """The platform, as far as the options change its description."""
+    folders = list(platform.tool_dirs)
+    if options.platform_python:
+        folders.append(python_dir(platform))
+    return dataclasses.replace(
+        platform,
+        tool_dirs=tuple(dict.fromkeys(folders)),
+        host_tools=tuple(dict.fromkeys(platform.host_tools + options.host_tools)),
+        blob_memory=options.blob_memory or platform.blob_memory,
+    )
+
+
 def tool_dirs(platform: Platform) -> list[Path]:
     own = [platform.endian_file("bin")] if platform.endian_prefix else []
-    if os.environ.get(PYTHON_VARIABLE):
-        own.append(python_dir(platform))
     return [*platform.tool_dirs, *own]
+
+
+def find_emulator(platform: Platform) -> str:
+    if found := shutil.which(platform.emulator[0]):
+        return found
+    raise UserError(
+        f"'{platform.emulator[0]}' is not installed, and platform '{platform.name}' "
+        "needs that emulator"
+    )
 
 
 def find(platform: Platform, tool: str) -> Path:
@@ -148,57 +167,63 @@ def _plugin_flags(platform: Platform, option: str) -> tuple[str, ...]:
     return f"{option}={platform.plugin}", PLUGIN_PROOF
 
 
-def command(platform: Platform, tool: str, *, stock: bool = False) -> Command:
-    """How to run `tool`: with byte order repaired or, if `stock`, as it came."""
-    found = _repaired_command(platform, tool, stock)
-    if platform.blob_memory:
-        # Unlike an option, this also reaches a tool that parses its own arguments.
-        found.env["MLIR_ENDIAN_BLOB_MEMORY"] = platform.blob_memory
-    return found
+def takes_graphs(platform: Platform | None, name: str) -> bool:
+    """Whether a tool reads TensorFlow's graphs with TensorFlow's own code."""
+    names = (*GRAPH_TOOLS, *(platform.graph_tools if platform else ()))
+    return name.removesuffix(".exe") in names
 
 
-def _repaired_command(platform: Platform, tool: str, stock: bool) -> Command:
-    program = find(platform, tool)
+def find_graph_reader(platform: Platform) -> tuple[str, ...] | None:
+    """The command for endian-translate. Every build of it reads a file alike."""
+    found = platforms.find_built(platform, "bin", "endian-translate", may_emulate=True)
+    return found and (*found[0].starter, str(found[1]))
+
+
+def _graph_route(
+    platform: Platform, program: Path, traits: programs.Traits
+) -> tuple[str, ...]:
+    """The program that prepares a tool's graphs, and then starts the tool."""
+    if (reader := find_graph_reader(platform)) is None:
+        raise UserError(
+            f"{program.name} needs endian-translate to prepare its graphs, but no "
+            "build has one; run 'mlir-endian setup native', or use --stock"
+        )
+    is_repaired = traits.has_static_library or traits.plugin_option
+    settings = {
+        "program": str(program),
+        "reader": reader,
+        "has_stock_mlir": traits.contains_mlir and not is_repaired,
+    }
+    route = launchers.calling_by_name("mlir_endian.tensorflow.graph_route", "main")
+    return *route, json.dumps(settings)
+
+
+def _starter(platform: Platform, program: Path) -> tuple[str, ...]:
+    """The words that go before `program`. Raises UserError if it cannot start."""
     processor, own = elf.machine(program), programs.machine_of(platform)
     if processor and own and processor != own:
         raise UserError(wrong_processor(program, platform))
     # No emulator runs a script. The tools that it calls are on its PATH.
-    emulator = () if programs.is_script(program) else platform.emulator
-    if emulator and not shutil.which(emulator[0]):
-        raise UserError(
-            f"platform '{platform.name}' needs the emulator '{emulator[0]}', which "
-            "is not installed; 'mlir-endian doctor' says more"
-        )
-    if not emulator and not os.access(program, os.X_OK):
+    if platform.emulator and not programs.is_script(program):
+        find_emulator(platform)
+        return platform.emulator
+    if not os.access(program, os.X_OK):
         raise UserError(f"{program} is not executable")
-    if platform.loader and not emulator and processor:
-        emulator = (str(platform.loader),)
-    traits = programs.examine(platform, program)
-    if stock:
-        is_stock = traits.contains_mlir and not traits.has_static_library
-        env = {} if is_stock else {"MLIR_ENDIAN_STOCK": "1"}
-        return Command(emulator, program, env=env)
-    if route := graph_route.prefix(platform, program):
-        option = None if traits.has_static_library else traits.plugin_option
-        flags = _plugin_flags(platform, option) if option else ()
-        return Command(emulator, program, flags, route=route)
-    # Windows has no plugins. Its tools have the static library, or nothing.
-    if traits.has_static_library or program.suffix == ".exe":
-        return Command(emulator, program)
-    option = traits.plugin_option
-    if is_wrapper(platform, program):
-        option = "--load-pass-plugin"
-    if option:
-        return Command(emulator, program, _plugin_flags(platform, option))
+    return (str(platform.loader),) if platform.loader and processor else ()
+
+
+def _repaired_program(
+    platform: Platform, program: Path, traits: programs.Traits, options: Options
+) -> Path:
+    """What to run for a program that takes no plugin and lacks the static library."""
     if platform.byte_order != "big":
         # Both sides of a comparison have to export the same IR.
-        legalizes = traits.contains_mlir and os.environ.get(LEGALIZE_VARIABLE)
-        return Command(
-            emulator, (legalizes and _find_relinked(platform, program)) or program
-        )
+        if traits.contains_mlir and options.legalize_bitcast:
+            return _find_relinked(platform, program) or program
+        return program
     if traits.contains_mlir:
         if copy := _find_relinked(platform, program):
-            return Command(emulator, copy)
+            return copy
         raise UserError(
             f"{program} contains MLIR, but cannot load the plugin and has no repaired "
             "copy, so it could print wrong values; build it with 'mlir-endian build', "
@@ -209,4 +234,36 @@ def _repaired_command(platform: Platform, tool: str, stock: bool) -> Command:
             f"{program} loads {traits.missing_library}, which was not found and may "
             "contain MLIR; put its folder in LD_LIBRARY_PATH, or use --stock"
         )
-    return Command(emulator, program)
+    return program
+
+
+def command(platform: Platform, tool: str, options: Options) -> Command:
+    """How to run `tool`: with the repairs or, with `options.stock`, as it came."""
+    platform = with_options(platform, options)
+    program = find(platform, tool)
+    starter, traits = _starter(platform, program), programs.examine(platform, program)
+    # Unlike a flag, a variable also reaches a tool that parses its own arguments.
+    env = dataclasses.replace(
+        options, blob_memory=platform.blob_memory
+    ).to_environment()
+    if options.platform_python:
+        env["PYTHONDONTWRITEBYTECODE"] = "1"  # It would count as a test's output.
+    if options.stock:
+        if traits.has_static_library or not traits.contains_mlir:
+            env["MLIR_ENDIAN_STOCK"] = "1"
+        return Command(starter, program, env=env)
+
+    route: tuple[str, ...] = ()
+    if platform.byte_order == "big" and takes_graphs(platform, program.name):
+        route = _graph_route(platform, program, traits)
+    # Windows has no plugins, and needs no repairs.
+    if traits.has_static_library or program.suffix == ".exe":
+        return Command(starter, program, (), env, route)
+    option = traits.plugin_option
+    if is_wrapper(platform, program):
+        option = "--load-pass-plugin"
+    if option:
+        return Command(starter, program, _plugin_flags(platform, option), env, route)
+    if not route:
+        program = _repaired_program(platform, program, traits, options)
+    return Command(starter, program, (), env, route)

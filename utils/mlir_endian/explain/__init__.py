@@ -12,9 +12,8 @@ from ..comparison import STATUS, Agreement, Difference, judge
 from ..debugger import backtraces
 from ..debugger.backtraces import Backtrace
 from ..errors import UserError
-from ..execution import scratch
-from ..execution.bench import own_bench
-from ..execution.launcher_folder import open_folder
+from ..execution import sandbox, scratch
+from ..options import Options
 from ..platform.platforms import Platform
 from . import sites
 from .causes import Diagnosis, Inquiry
@@ -88,9 +87,9 @@ def _explain(
     )
 
     arguments = test.invocation.arguments
-    if backtraces.first_crash(found.test.runs):
+    if any(each.crashed for each in found.test.runs):
         recording = test.record_whole(arguments)
-        if crash := backtraces.first_crash(recording.runs):
+        if crash := recording.first_crash:
             found.backtrace = backtraces.of(recording, crash)
     if inquiry.is_running or (diagnosis.plugin_repairs and not divergence.pass_name):
         return
@@ -108,19 +107,16 @@ def compare(
     platforms: tuple[Platform, Platform],
     tool: str,
     words: Sequence[str],
-    *,
-    stock: bool,
-    warm: bool = False,
+    options: Options,
     scene: Scene | None = None,
 ) -> Comparison:
     """`platforms` are the reference, then the one under test."""
     tool = _name_on_both(tool, platforms)
-    outputs = own_bench(open_folder(platforms[0], stock, warm)).state / "out"
+    outputs = sandbox.current().state / "out"
     invocation = Invocation(words, scratch.new_folder("diff"), outputs)
     arguments = invocation.arguments
     reference, test = (
-        ToolRunner(each, tool, invocation, stock=stock, warm=warm, scene=scene)
-        for each in platforms
+        ToolRunner(each, tool, invocation, options, scene) for each in platforms
     )
     expected = reference.run(arguments)
     if expected.usage_error:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..audit import findings
 from ..audit.findings import Kind, Repair
 from ..errors import UserError
-from ..execution import tools
+from ..options import Options
 from . import blobs, calls, listing, suspects, symptoms
 from .experiments import Experiments
 from .invocation import options
@@ -38,6 +38,7 @@ _ADVICE_FOR_PROGRAMS = (
     "look for memory that is written at one width and read at another, for memory "
     "that is never written, and at the declarations of C functions"
 )
+_LEGALIZING = Options(legalize_bitcast=True).to_environment()
 _MOST_TRIES = 6
 
 
@@ -140,7 +141,7 @@ class Inquiry:
             "bitcast" in t for t in self._parsed
         ):
             return None
-        agrees = self._experiments.on_test(variables={tools.LEGALIZE_VARIABLE: "1"})
+        agrees = self._experiments.on_test(variables=_LEGALIZING)
         if agrees is False:
             text = "bitcasts alone: it differs with --legalize-bitcast too"
             self._rule_out(text, findings.BITCAST)
@@ -168,7 +169,7 @@ class Inquiry:
             # C may read the rest of its memory, such as a memref's descriptor.
             chosen = [alone]
         elif any("bitcast" in line for line in self._parsed) and agrees(
-            chosen, tools.LEGALIZE_VARIABLE
+            chosen, *_LEGALIZING
         ):
             text += ", and it needs --legalize-bitcast too"
         elif outcome is False and memory.is_complete:

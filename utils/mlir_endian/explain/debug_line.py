@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import hashlib
 import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..debugger import backtraces
 from ..errors import UserError
 from ..execution import scratch, tools
 from ..platform import locations, platforms
@@ -53,16 +53,17 @@ def find(
 ) -> str | None:
     test, runs = experiments.test, experiments.actual.runs
     # gdb cannot run a script, so it gets a tool that the script calls.
-    run = backtraces.first_crash(runs) or next((r for r in runs if r.tool), None)
+    run = next((r for r in runs if r.crashed), None)
+    run = run or next((r for r in runs if r.tool), None)
     if not run:
         return None
     if is_test or run is not runs[0]:
         words = spell(
             map(_with_lasting_paths, parse(words if run is runs[0] else run.words))
         )
-    own = [locations.command_name(), "run", "--gdb"]
-    own += [f"--platform={platforms.name_of(test.platform)}", *["--stock"] * test.stock]
-    own += ["--legalize-bitcast"] * bool(os.environ.get(tools.LEGALIZE_VARIABLE))
+    name = platforms.name_of(test.platform)
+    flags = dataclasses.replace(test.options, platform=name).to_flags("run")
+    own = [locations.command_name(), "run", "--gdb", *flags]
     line = shlex.join([*own, _name_for(test.platform, Path(run.tool)), *words])
     if test.invocation.reads_stdin and test.invocation.input.stat().st_size:
         line += f" <{shlex.quote(_lasting(str(test.invocation.input)))}"

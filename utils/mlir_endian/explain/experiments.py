@@ -33,7 +33,7 @@ class Experiments:
 
     def _judge(self, standard: comparison.Comparison, result: Result) -> bool | None:
         # Without the plugin, a tool that was given by its path has another launcher.
-        runs = result.recording.runs
+        runs = result.recording.invocations
         runs[0] = dataclasses.replace(runs[0], name=self.actual.runs[0].name)
         gaps = self.standard.judge(self.actual.recording).gaps
         judgement = standard.judge(result.recording)

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from .. import comparison
 from ..errors import UserError
+from ..execution import sandbox
 from ..platform.arguments import spell
 from . import values
 from .experiments import Experiments
@@ -139,7 +140,7 @@ class Reducer:
         text = header + "".join(f"{self._lines[number]}\n" for number in kept)
         code, mark, resources = text.partition("{-#")
         text = code + mark + _LAST_COMMA.sub(r"\1", resources)
-        with self._experiments.test.bench.passing():
+        with sandbox.current().discarding():
             differs = self._differs(text)
         if differs:
             self._kept, self._header = kept, header

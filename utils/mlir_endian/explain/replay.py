@@ -6,7 +6,8 @@ import os
 from pathlib import Path
 
 from ..comparison import Difference
-from ..execution.bench import Bench, Request, own_bench
+from ..execution import sandbox
+from ..execution.sandbox import Request, Run
 from ..platform import programs
 from .runner import Scene
 
@@ -24,17 +25,16 @@ def is_test(path: Path) -> bool:
 
 def enter(difference: Difference) -> Scene:
     """Gives this process the folder and the input that the reference's run had."""
-    recording, run = difference.reference.recording, difference.reference.run
+    recording = difference.reference.recording
+    invocation = difference.reference.invocation
 
-    def lay_out(bench: Bench) -> Path:
-        recording.restore(run)
-        return Path(run.folder)
+    def lay_out(run: Run) -> Path:
+        recording.restore(invocation)
+        return Path(invocation.folder)
 
-    bench = own_bench(recording.launchers)
-    bench.begin(recording.launchers, Request(results=True))
-    os.chdir(lay_out(bench))
-    # The folder that this process is in must outlast the next trial.
-    bench.end()
-    with recording.stdin_of(run).open("rb") as stdin:
+    # The folder that this process is in is a recording's, so later runs leave it.
+    with sandbox.start(recording.machine, Request(results=True)) as run:
+        os.chdir(lay_out(run))
+    with recording.stdin_of(invocation).open("rb") as stdin:
         os.dup2(stdin.fileno(), 0)
-    return Scene(run.environment, lay_out)
+    return Scene(invocation.environment, lay_out)

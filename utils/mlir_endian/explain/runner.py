@@ -11,11 +11,11 @@ from pathlib import Path
 
 from .. import comparison
 from ..errors import UserError
-from ..execution import guard, tools
-from ..execution.bench import Bench, Request, own_bench
-from ..execution.launcher_folder import open_folder
-from ..execution.records import Recording, Run
-from ..execution.warm import DEATH_SUFFIX
+from ..execution import guard, machine, sandbox, tools
+from ..execution.recording import Invocation as Run
+from ..execution.recording import Recording
+from ..execution.sandbox import Request
+from ..options import Options
 from ..platform.arguments import Argument, spell
 from ..platform.platforms import Platform
 from .invocation import Invocation
@@ -38,14 +38,14 @@ class Scene:
     """What a command finds as it starts."""
 
     environment: Mapping[str, str]
-    #: Fills a new trial's folders, and returns the working one.
-    lay_out: Callable[[Bench], Path]
+    #: Fills a new run's folders, and returns the working one.
+    lay_out: Callable[[sandbox.Run], Path]
 
     @classmethod
     def here(cls) -> Scene:
         folder = Path.cwd()
         return cls(
-            os.environ, lambda bench: bench.working_folder(folder, len(folder.parents))
+            os.environ, lambda run: run.working_folder(folder, len(folder.parents))
         )
 
 
@@ -83,29 +83,24 @@ class ToolRunner:
         platform: Platform,
         tool: str,
         invocation: Invocation,
-        *,
-        stock: bool,
-        warm: bool = False,
+        options: Options,
         scene: Scene | None = None,
     ) -> None:
-        self.platform, self.invocation, self.stock = platform, invocation, stock
-        self.tool = Path(tool).stem
-        self._warm, self._scene = warm, scene or Scene.here()
-        self._launchers = open_folder(platform, stock, warm)
-        self._launchers.require_recorder()
-        self._name = self._launchers.name_for(tool)
+        self.platform, self.invocation, self.options = platform, invocation, options
+        self.tool, self.stock = Path(tool).stem, options.stock
+        self._scene = scene or Scene.here()
+        self._machine = machine.get(platform, options)
+        self._machine.require_recorder()
+        self._name = self._machine.name_for(tool)
 
     def with_tool(
         self, tool: str | None = None, *, stock: bool | None = None
     ) -> ToolRunner:
-        return ToolRunner(
-            self.platform,
-            tool or str(self._launchers.files[self._name]),
-            self.invocation,
-            stock=self.stock if stock is None else stock,
-            warm=self._warm,
-            scene=self._scene,
-        )
+        options = self.options
+        if stock is not None:
+            options = dataclasses.replace(options, stock=stock)
+        tool = tool or str(self._machine.tools[self._name])
+        return ToolRunner(self.platform, tool, self.invocation, options, self._scene)
 
     def _record(
         self,
@@ -115,7 +110,7 @@ class ToolRunner:
         source: str | None,
         seconds: float | None,
     ) -> Recording:
-        invocation, bench = self.invocation, self.bench
+        invocation = self.invocation
         copy, names = invocation.stdin_copy, dict(invocation.output_names)
         # Reading it all first would hang where the tool turns out not to want it.
         is_first = invocation.reads_stdin and not copy.exists()
@@ -131,15 +126,17 @@ class ToolRunner:
             else:
                 copy = changed
         request = dataclasses.replace(request, stdin=request.stdin or is_first)
-        bench.begin(self._launchers, request)
-        folder = self._scene.lay_out(bench)
-        invocation.output_dir.mkdir(exist_ok=True)
         # One path cannot name the runtime libraries of two architectures.
         words = [tools.own_libraries(self.platform, word) for word in spell(arguments)]
         environment = {**self._scene.environment, **variables, "TERM": "dumb"}
-        with open(copy if copy.exists() else os.devnull, "rb") as file:
+        with (
+            sandbox.start(self._machine, request) as run,
+            open(copy if copy.exists() else os.devnull, "rb") as file,
+        ):
+            folder = self._scene.lay_out(run)
+            invocation.output_dir.mkdir(exist_ok=True)
             stdin = None if is_first else file
-            recording = bench.run(
+            run.execute(
                 self._name,
                 words,
                 environment,
@@ -147,19 +144,15 @@ class ToolRunner:
                 folder=folder,
                 seconds=seconds,
             )
+        recording = run.recording
         if is_first:
-            recording.stdin_of(recording.runs[0]).rename(copy)
-        if any(self._launchers.root.glob(f"*{DEATH_SUFFIX}")):
+            recording.stdin_of(recording.invocations[0]).rename(copy)
+        if recording.lost_a_worker:
             raise UserError("a warm worker was killed; try again, or use --cold")
-        for complaint in guard.complaints(recording):
-            raise UserError(complaint)
+        for error in guard.errors(recording):
+            raise UserError(error)
         recording.names = {**names, f"{folder}/": ""}
         return recording
-
-    @property
-    def bench(self) -> Bench:
-        """That of both platforms."""
-        return own_bench(self._launchers)
 
     def record_whole(self, arguments: Sequence[Argument]) -> Recording:
         """Keeps all that gdb needs to repeat the tool, even if a script called it."""
@@ -183,15 +176,15 @@ class ToolRunner:
         request = Request(results=True, scripts=True, terminal=is_interleaved)
         recording = self._record(arguments, variables or {}, request, source, seconds)
         # The tools that a script calls count through what the script makes of them.
-        runs = recording.runs
+        runs = recording.invocations
         # Whatever its words, it is this run that the other platform's is set against.
-        recording.runs = [dataclasses.replace(runs[0], words=())]
+        recording.invocations = [dataclasses.replace(runs[0], words=())]
         streams = {"stderr": b"", **comparison.streams_of(recording)}
         if match := _NOT_STARTED.search(
             streams["stdout" if is_interleaved else "stderr"]
         ):
             reason = match[0].decode(errors="replace")
             raise UserError(f"on platform '{self.platform.name}': {reason}")
-        status = recording.runs[0].status
+        status = recording.invocations[0].status
         status = -signal.SIGKILL if status is None else status
         return Result(status, streams, recording, runs)

@@ -69,7 +69,7 @@ def find(
     ):
         return []
     recording = reference.record_whole(arguments)
-    run = next(r for r in recording.runs if debugger.has_own_code(platform, r))
+    run = next(r for r in recording.invocations if debugger.has_own_code(platform, r))
     lines = None if crash else divergence.lines
     answers, folder = debugger.ask_about(
         recording,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import concurrent.futures
 import contextlib
+import dataclasses
 import functools
 import os
 import re
@@ -13,30 +14,34 @@ from typing import Any
 
 import lit.discovery
 import lit.formats
-import lit.util
 
 from ..bazel.runfiles import Runfiles
 from ..cache.entries import Cache
 from ..errors import UserError, report
+from ..execution import machine as machines
 from ..execution import proof, scratch, tools
-from ..execution.launcher_folder import LauncherFolder
+from ..execution.machine import HAS_LAUNCHERS, Machine
+from ..options import PARAM_PREFIX, Options
 from ..platform import locations, platforms
-from . import config_view, defaults, features, known, lit_hooks
-from .format import EndianFormat
-from .session import Settings, open_launcher_folders
+from . import config_view, features, known, lit_patches, records, unbuilt
+from .format import EndianFormat, Extras
+from .records import ConfigRecord
 from .swap import swap_tools
-from .trial import PlatformPaths
 
 #: Our own lit.cfg.py, for a folder of tests that has none.
 GENERIC_CONFIG = locations.SOURCE_ROOT / "lit.cfg.py"
 
-#: Variables that tools or emulators need, but that lit keeps from tests.
-_PASSED_ON = re.compile(
-    r"HOME|PYTHONDONTWRITEBYTECODE|(QEMU|LD|GLIBC|MALLOC|TEST|RUNFILES|MLIR_ENDIAN)_\w+"
-)
+#: The parameter through which `mlir-endian lit` gives its `Extras`.
+EXTRAS_PARAM = f"{PARAM_PREFIX}extras"
 
-#: The roots of the launcher folders whose plugin has been seen to load.
-_proved: set[Path] = set()
+#: This parameter is set while configs are loaded a second time, for the reference.
+FOR_REFERENCE_PARAM = f"{PARAM_PREFIX}for_reference"
+
+#: Variables that tools or emulators need, but that lit keeps from tests.
+_PASSED_ON = re.compile(r"HOME|(QEMU|LD|GLIBC|MALLOC|TEST|RUNFILES|MLIR_ENDIAN)_\w+")
+
+#: The machines on which the plugin has been seen to load.
+_proved: set[Machine] = set()
 
 
 @contextlib.contextmanager
@@ -48,106 +53,127 @@ def _fatal_errors() -> Iterator[None]:
         raise SystemExit(report(error)) from None
 
 
-def _choose_settings(
-    config: Any, lit_config: Any, platform: str, stock: bool, tool_dirs: Sequence[str]
-) -> Settings:
-    """The first caller chooses, and lit's --param options overrule it."""
-    params = lit_config.params
-    if "endian_settings" not in vars(config):
-        platform = params.get("endian_platform", platform)
-        reference = params.get("endian_reference")
-        # Expected files are the reference's to write.
-        must_compare = getattr(lit_config, "update_tests", False) and (
-            platforms.load(platform).byte_order == "big"
-        )
-        if not reference and (must_compare or "endian_compare" in params):
-            reference = str(platforms.load(platforms.load(platform).reference).file)
-        config.endian_settings = Settings(
-            platform=platform,
-            stock=lit.util.pythonize_bool(params.get("endian_stock", stock)),
-            cold=lit.util.pythonize_bool(params.get("endian_cold", False)),
-            reference=reference,
-            digests=lit.util.pythonize_bool(params.get("endian_digests", False)),
-            tool_dirs=tuple(map(Path, tool_dirs)),
-            host_tools=tuple(params.get("endian_host_tools", "").splitlines()),
-            list_repaired=lit.util.pythonize_bool(
-                params.get("endian_list_repaired", False)
-            ),
-            legalize_bitcast=lit.util.pythonize_bool(
-                params.get("endian_legalize_bitcast", False)
-            ),
-            blob_memory=params.get("endian_blob_memory", ""),
-        )
-    settings: Settings = config.endian_settings
-    return settings
-
-
-def _paths(folder: LauncherFolder) -> PlatformPaths:
-    return PlatformPaths(folder.platform, folder.root, folder.libraries)
-
-
-def _view(config: Any, lit_config: Any) -> contextlib.AbstractContextManager[None]:
-    if "endian_settings" not in vars(config):
-        return contextlib.nullcontext()
-    under_test, reference = open_launcher_folders(config.endian_settings)
-    is_for_reference = "endian_for_reference" in vars(lit_config)
-    shown = reference if reference and is_for_reference else under_test
-    return config_view.enter(config, under_test.bin, shown.platform)
+def _get_machine(platform: platforms.Platform, options: Options) -> Machine:
+    machine = machines.get(platform, options)
+    if options.compares or options.digests or options.list_repaired:
+        machine.require_recorder()
+    machine.require_file_check()
+    # A platform may have only tools that link the static library.
+    if HAS_LAUNCHERS and ("mlir-opt" in machine.tools or not machine.tools):
+        tools.command(platform, "mlir-opt", options)
+    return machine
 
 
 @functools.cache
-def _diff_command(settings: Settings, *params: tuple[str, str]) -> tuple[str, ...]:
-    """The command that explains a test, when it is given one of this run's."""
-    words = [locations.command_name(), "diff"]
-    ours, theirs = open_launcher_folders(settings)
-    words.append(f"--platform={platforms.name_of(ours.platform)}")
-    if theirs and not platforms.is_named(theirs.platform, ours.platform.reference):
-        words.append(f"--reference={platforms.name_of(theirs.platform)}")
-    words += ["--stock"] * settings.stock
-    words += ["--legalize-bitcast"] * settings.legalize_bitcast
-    words += ["--platform-python"] * bool(os.environ.get(tools.PYTHON_VARIABLE))
-    words += [f"--blob-memory={settings.blob_memory}"] * bool(settings.blob_memory)
-    words += [f"--host-tool={name}" for name in settings.host_tools]
-    for name, value in params:
-        if name.startswith(defaults.PARAM_PREFIX):
-            words.append(f"--set={name.removeprefix(defaults.PARAM_PREFIX)}={value}")
-        elif not name.startswith("endian_"):
+def _get_machines(
+    options: Options, tool_dirs: tuple[Path, ...]
+) -> tuple[Machine, Machine | None]:
+    """The target and the reference, which all of a run's suites share."""
+    platform = platforms.load(options.platform)
+    platform = dataclasses.replace(platform, tool_dirs=tool_dirs + platform.tool_dirs)
+    target = _get_machine(platform, options)
+    if not options.compares:
+        return target, None
+    reference = _get_machine(
+        platforms.load(options.reference or platform.reference), options
+    )
+    for file in filter(None, target.tools.values()):
+        reference.adopt(file)
+    return target, reference
+
+
+def _add_record(
+    config: Any, lit_config: Any, platform: str, stock: bool, tool_dirs: Sequence[str]
+) -> ConfigRecord:
+    """The first caller for a config chooses, and lit's parameters overrule it."""
+    if not records.is_configured(config):
+        lit_patches.apply()
+        lit_patches.around_configs(_show_platform)
+        own = Options(platform=platform, stock=stock)
+        options = Options.from_params({**own.to_params(), **lit_config.params})
+        updates_tests = getattr(lit_config, "update_tests", False)
+        if updates_tests and platforms.load(options.platform).byte_order == "big":
+            # Expected files are the reference's to write.
+            options = dataclasses.replace(options, compare=True)
+        sides = _get_machines(options, tuple(map(Path, tool_dirs)))
+        config.endian = ConfigRecord(options, *sides)
+    return records.of_config(config)
+
+
+def _show_platform(
+    config: Any, lit_config: Any
+) -> contextlib.AbstractContextManager[None]:
+    if not records.is_configured(config):
+        return contextlib.nullcontext()
+    record = records.of_config(config)
+    shown = record.target
+    if record.reference and FOR_REFERENCE_PARAM in lit_config.params:
+        shown = record.reference
+    return config_view.enter(config, record.target.bin, shown.platform)
+
+
+def _diff_command(record: ConfigRecord, params: dict[str, Any]) -> tuple[str, ...]:
+    """The command that explains a test of this run, when it is given the test."""
+    if not record.reference:
+        return ()
+    target, reference = record.target.platform, record.reference.platform
+    is_usual = platforms.is_named(reference, target.reference)
+    options = dataclasses.replace(
+        record.options,
+        platform=platforms.name_of(target),
+        reference="" if is_usual else platforms.name_of(reference),
+    )
+    words = [locations.command_name(), "diff", *options.to_flags("diff")]
+    for name, value in params.items():
+        if isinstance(value, str) and not name.startswith(PARAM_PREFIX):
             words.append(f"--param={name}={value}")
     return tuple(words)
 
 
-def _known_differences(params: dict[str, str]) -> tuple[known.Entry, ...]:
-    written = params.get("endian_write_known", "")
-    files = [params.get("endian_known"), written * os.path.exists(written)]
-    paths = dict.fromkeys(Path(file).absolute() for file in files if file)
+def _known_differences(options: Options) -> tuple[known.KnownDifference, ...]:
+    files = [options.known] if options.known else []
+    if os.path.exists(options.write_known):
+        files.append(options.write_known)
+    paths = dict.fromkeys(Path(file).absolute() for file in files)
     return tuple(entry for path in paths for entry in known.read(path))
 
 
-def _wrap_format(config: Any, lit_config: Any, settings: Settings) -> EndianFormat:
-    sides = [_paths(each) for each in open_launcher_folders(settings) if each]
-    params = {k: v for k, v in lit_config.params.items() if isinstance(v, str)}
+def _wrap_format(config: Any, lit_config: Any) -> None:
+    # lit treats GoogleTest's results in a way of its own, and they run no tool.
+    left_alone = (EndianFormat, lit.formats.GoogleTest, type(None))
+    # A lit.local.cfg may have put a format of its own around ours.
+    parts = getattr(config.test_format, "__dict__", {}).values()
+    is_wrapped = any(isinstance(part, EndianFormat) for part in parts)
+    if isinstance(config.test_format, left_alone) or is_wrapped:
+        return
+    record = records.of_config(config)
+    extras = lit_config.params.get(EXTRAS_PARAM, Extras())
     cache = None
-    if folder := params.get("endian_cache"):
-        outputs = frozenset(params.get("endian_outputs", "").split("\0")) - {""}
-        cache = Cache(Path(folder).absolute(), tuple(sides), outputs)
+    if record.options.cache:
+        folder = Path(record.options.cache).absolute()
+        cache = Cache(folder, tuple(record.machines), extras.outputs)
         cache.prepare(config)
-    return EndianFormat(
+    config.test_format = EndianFormat(
         config.test_format,
-        sides[0],
-        sides[1] if settings.reference else None,
-        settings.stock,
-        settings.digests,
-        known_differences=_known_differences(params),
-        cache=cache,
-        list_repaired=settings.list_repaired,
-        diff_command=_diff_command(settings, *params.items()),
+        _known_differences(record.options),
+        cache,
+        _diff_command(record, lit_config.params),
+        extras,
     )
 
 
-def _is_unproved(folder: LauncherFolder) -> bool:
-    is_new = folder.root not in _proved
-    _proved.add(folder.root)
-    return is_new and proof.needs_proof(folder)
+def _use_launchers(config: Any, record: ConfigRecord, tool_dirs: Sequence[str]) -> None:
+    unproved = [m for m in record.machines if m not in _proved and proof.needs_proof(m)]
+    _proved.update(record.machines)
+    # An emulator starts while we read the programs on PATH.
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        proofs = [
+            pool.submit(proof.prove_plugin_loads, machine, dict(config.environment))
+            for machine in unproved
+        ]
+        swap_tools(config, record.machines, tool_dirs)
+    for each in proofs:
+        each.result()
 
 
 def configure(
@@ -158,47 +184,32 @@ def configure(
     stock: bool = False,
     tool_dirs: Sequence[str] = (),
 ) -> None:
-    """Makes the tests of `config` run a platform's tools, with the plugin.
+    """Makes the tests of `config` run a platform's tools, with the repairs.
 
     Call it last, once the config has its test format and substitutions.
     """
     with _fatal_errors():
-        lit_hooks.fail_unexpected_passes()
-        lit_hooks.around_configs(_view)
-        settings = _choose_settings(config, lit_config, platform, stock, tool_dirs)
-        under_test, reference = open_launcher_folders(settings)
-        folders = [under_test, reference] if reference else [under_test]
+        record = _add_record(config, lit_config, platform, stock, tool_dirs)
+        target, environment = record.target, config.environment
         for name in filter(_PASSED_ON.fullmatch, os.environ):
-            config.environment.setdefault(name, os.environ[name])
-        config.environment[scratch.RUN_VARIABLE] = str(scratch.root())
-        # An emulator starts while we read the programs on PATH.
-        with concurrent.futures.ThreadPoolExecutor() as pool:
-            proofs = [
-                pool.submit(proof.prove_plugin_loads, each, dict(config.environment))
-                for each in filter(_is_unproved, folders)
-            ]
-            swap_tools(config, folders, tool_dirs)
-        for each in proofs:
-            each.result()
+            environment.setdefault(name, os.environ[name])
+        environment[scratch.RUN_VARIABLE] = str(scratch.root())
+        if HAS_LAUNCHERS:
+            _use_launchers(config, record, tool_dirs)
+        path = [*map(str, target.search_path), *tool_dirs]
+        path += environment.get("PATH", "").split(os.pathsep)
+        environment["PATH"] = os.pathsep.join(dict.fromkeys(path))
 
-    stock_tools = ("%stock-", f"{under_test.stock_bin.as_posix()}/")
-    if stock_tools not in config.substitutions:
-        config.substitutions.insert(0, stock_tools)
-
-    config.endian_platform = under_test.platform
-    config.host_triple = config.target_triple = under_test.platform.triple
-    config.native_target = features.llvm_target(under_test.platform)
-    config.available_features = features.for_platform(
-        config.available_features, under_test.platform
-    )
-    # lit treats GoogleTest's results in a way of its own, and they run no tool.
-    left_alone = (EndianFormat, lit.formats.GoogleTest, type(None))
-    # A lit.local.cfg may have put a format of its own around ours.
-    parts = getattr(config.test_format, "__dict__", {}).values()
-    is_wrapped = any(isinstance(part, EndianFormat) for part in parts)
-    with _fatal_errors():
-        if not isinstance(config.test_format, left_alone) and not is_wrapped:
-            config.test_format = _wrap_format(config, lit_config, settings)
+        stock_tools = ("%stock-", f"{target.stock_bin}/" if HAS_LAUNCHERS else "")
+        if stock_tools not in config.substitutions:
+            config.substitutions.insert(0, stock_tools)
+        config.host_triple = config.target_triple = target.platform.triple
+        config.native_target = features.llvm_target(target.platform)
+        config.available_features = features.for_platform(
+            config.available_features, target.platform
+        )
+        if HAS_LAUNCHERS:
+            _wrap_format(config, lit_config)
 
 
 def _look_up_runfiles(
@@ -213,6 +224,16 @@ def _look_up_runfiles(
         files.platform(platform),
         [place for folder in tool_dirs for place in files.folders(folder)],
     )
+
+
+def _load_site_config(config: Any, lit_config: Any, site: Path) -> str | None:
+    """Loads a build's own. Returns its folder for tests, unless that is in sources."""
+    source_root = config.test_source_root
+    config.test_source_root = config.test_exec_root = None
+    lit_config.load_config(config, str(site))
+    sources = Path(config.test_source_root or source_root).resolve()
+    exec_root = Path(config.test_exec_root or site.parent).resolve()
+    return None if exec_root.is_relative_to(sources) else str(exec_root)
 
 
 def load_suite(
@@ -231,39 +252,32 @@ def load_suite(
             main_config, platform, tool_dirs = _look_up_runfiles(
                 config, main_config, platform, tool_dirs
             )
-        chosen = lit_config.params.get("endian_platform", platform)
+        chosen = Options.from_params(lit_config.params).platform or platform
         if tool_dirs and not platforms.load(chosen).file.samefile(
             platforms.load(platform).file
         ):
             tool_dirs = ()  # They were built for the other platform.
-        settings = _choose_settings(config, lit_config, platform, stock, tool_dirs)
-        under_test = open_launcher_folders(settings)[0]
-    source_root, exec_root = Path(config.test_source_root), config.test_exec_root
-    main = Path(main_config or source_root / "lit.cfg.py")
-    if not main_config and not main.is_file():
-        main = GENERIC_CONFIG
-    if under_test.servers and not under_test.servers.client:
+        record = _add_record(config, lit_config, platform, stock, tool_dirs)
+    if record.target.servers and not record.target.servers.client:
         lit_config.note(
             "each command starts the emulator anew, which is slow; "
             "'mlir-endian setup native' avoids that"
         )
+    source_root, exec_root = Path(config.test_source_root), config.test_exec_root
+    main = Path(main_config or source_root / "lit.cfg.py")
+    if not main_config and not main.is_file():
+        main = GENERIC_CONFIG
 
-    lit_hooks.around_configs(_view)
-    defaults.supply(config, lit_config)
+    unbuilt.set_given_values(config)
     if ".site." in main.name:
-        config.test_source_root = config.test_exec_root = None
-        config.endian_site_configs = [main]
-        lit_config.load_config(config, str(main))
-        source_root = Path(config.test_source_root or source_root).resolve()
-        own = Path(config.test_exec_root or main.parent).resolve()
-        if source_root != own and source_root not in own.parents:
-            exec_root = str(own)
+        record.folder = main.parent
+        exec_root = _load_site_config(config, lit_config, main) or exec_root
     else:
-        defaults.apply(config, lit_config, under_test, source_root)
+        record.folder = Path(exec_root or source_root)
+        unbuilt.supply_defaults(config, lit_config, source_root)
         # LLVM's helpers note every tool that an unbuilt suite lacks.
-        lit_config.note = lambda message: None
-        lit_config.load_config(config, str(main))
-        del lit_config.note
+        with lit_patches.replaced(lit_config, "note", lambda message: None):
+            lit_config.load_config(config, str(main))
     config.test_exec_root = exec_root or str(scratch.new_folder("output"))
     configure(config, lit_config)
     if main == GENERIC_CONFIG and not exec_root:

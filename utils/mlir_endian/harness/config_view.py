@@ -15,6 +15,7 @@ from typing import Any
 import lit
 
 from ..platform.platforms import Platform
+from . import records
 
 #: Code here asks about the Python that runs it, as ctypes and NumPy do.
 _LIBRARIES = (
@@ -38,7 +39,7 @@ def enter(config: Any, tools: Path, shown: Platform) -> Iterator[None]:
         def ask(*_: object) -> str:
             if is_library(sys._getframe(1)):
                 return real
-            config.endian_asks_processor = True
+            records.of_config(config).asks_processor = True
             return pretended
 
         return ask

@@ -10,7 +10,6 @@ import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +17,12 @@ import lit.main
 
 from ..errors import TROUBLE, UserError, report
 from ..execution import scratch
-from . import known, lit_hooks, reports
+from ..options import Options
+from . import evaluation, known, lit_patches, reports
+from .config import EXTRAS_PARAM
 from .discovery import Discovery
-from .format import EndianFormat, Hearing
+from .evaluation import Backtracer, Evaluation
+from .format import EndianFormat, Extras
 
 _GRACE_SECONDS = 3
 
@@ -42,79 +44,11 @@ def _on_thread_error(failure: threading.ExceptHookArgs) -> None:
     _abandon(TROUBLE)
 
 
-def _known_entries(tests: list[Any]) -> list[known.Entry]:
-    formats = (test.config.test_format for test in tests)
-    return list({e: None for f in formats for e in getattr(f, "known_differences", ())})
+def _catch_interruptions() -> list[int]:
+    """Returns a list that gets each signal's number.
 
-
-def _settle_known(written: str | None, tests: list[Any]) -> None:
-    """An entry that is stale fails its tests, unless the run is to remove it."""
-    own = written and Path(written).absolute()
-    entries = [entry for entry in _known_entries(tests) if entry.file != own]
-    if own:
-        added, removed = known.update(own, tests)
-        print(f"{written}: {added} added, {removed} removed.")
-    for entry, agreeing in known.stale(entries, tests).items():
-        known.fail(entry, agreeing)
-
-
-def _prepare(
-    discovery: Discovery, arguments: list[str], params: dict[str, str]
-) -> None:
-    lit_hooks.replace_discovery(discovery.find_config, discovery.find_tests)
-    lit_hooks.allow_timeouts()
-    lit_hooks.allow_external_shell()
-    # lit would leave .pyc files of the suite's helper modules in its sources.
-    sys.dont_write_bytecode = True
-    options = lit_hooks.parse_options(arguments)
-    outputs = [report.output_file for report in options.reports]
-    outputs += [params.get("endian_write_known", ""), "/dev/stdout", "/dev/stderr"]
-    params["endian_outputs"] = "\0".join(outputs)
-    # lit's own temporary folder then goes with the run's, however that ends.
-    tempfile.tempdir = str(scratch.root())
-
-
-def hear(arguments: list[str], params: dict[str, str]) -> Hearing:
-    """Runs one test in this process, and keeps all that was recorded of it."""
-    hearings = []
-
-    def run_tests(tests: list[Any], lit_config: Any, *_: object) -> None:
-        test = tests[0]
-        if not isinstance(test.config.test_format, EndianFormat):
-            raise UserError(f"'{test.getFullName()}' runs no tool of a platform")
-        hearings.append(Hearing(test.config.test_format, test, lit_config, True))
-        test.setResult(hearings[0].result)
-        raise SystemExit
-
-    _prepare(Discovery(False, ()), arguments, params)
-    try:
-        with lit_hooks.replaced(lit.main, "run_tests", run_tests):
-            lit.main.main(params)
-    except SystemExit:
-        if not hearings:
-            raise
-    return hearings[0]
-
-
-def run(
-    arguments: list[str],
-    params: dict[str, str],
-    *,
-    only_sensitive: bool,
-    declarations: Sequence[Path] = (),
-) -> int:
-    """Returns lit's status."""
-    discovery = Discovery(only_sensitive, declarations)
-    _prepare(discovery, arguments, params)
-    lit_hooks.label_results(reports.label)
-    lit_hooks.around_results(
-        functools.partial(_settle_known, params.get("endian_write_known")),
-        lambda tests: reports.print_summary(len(discovery.left_out), tests),
-        lambda *given: reports.edit_json(len(discovery.left_out), *given),
-        lambda *given: reports.edit_junit(len(discovery.left_out), *given),
-    )
-
-    # lit swallows Ctrl-C and reports success for the tests that it got through.
+    lit swallows Ctrl-C, and reports success for the tests that it got through.
+    """
     interruptions: list[int] = []
 
     def interrupt(number: int, frame: object) -> None:
@@ -131,15 +65,74 @@ def run(
     for name in ("SIGINT", "SIGTERM", "SIGHUP") if os.name == "posix" else ():
         number = getattr(signal, name)
         # lit ends its workers with SIGTERM, so they must not inherit the handler.
-        theirs = signal.SIG_IGN if name == "SIGINT" else signal.getsignal(number)
+        usual = signal.SIG_IGN if name == "SIGINT" else signal.getsignal(number)
         os.register_at_fork(
-            after_in_child=functools.partial(signal.signal, number, theirs)
+            after_in_child=functools.partial(signal.signal, number, usual)
         )
         signal.signal(number, interrupt)
+    return interruptions
 
+
+def _known_entries(tests: list[Any]) -> list[known.KnownDifference]:
+    formats = (test.config.test_format for test in tests)
+    entries = (e for each in formats for e in getattr(each, "known_differences", ()))
+    return list(dict.fromkeys(entries))
+
+
+def _settle_known(written: str, tests: list[Any]) -> None:
+    """An entry that is stale fails its tests, unless --write-known removes it."""
+    entries = _known_entries(tests)
+    if written:
+        file = Path(written).absolute()
+        entries = [entry for entry in entries if entry.file != file]
+        added, removed = known.update(file, tests)
+        print(f"{written}: {added} added, {removed} removed.")
+    for entry, agreeing in known.stale(entries, tests).items():
+        known.fail(entry, agreeing)
+
+
+def _prepare(discovery: Discovery, arguments: list[str]) -> Any:
+    """Returns lit's reading of its `arguments`."""
+    lit_patches.apply()
+    lit_patches.replace_discovery(discovery.find_config, discovery.find_tests)
+    # lit would leave .pyc files of the suite's helper modules in its sources.
+    sys.dont_write_bytecode = True
+    # lit's own temporary folder then goes with ours, however the run ends.
+    tempfile.tempdir = str(scratch.root())
+    return lit_patches.parse_options(arguments)
+
+
+def evaluate_one(options: Options, arguments: list[str]) -> Evaluation:
+    """For `diff`: runs one test in this process, and keeps its recordings."""
+    _prepare(Discovery(options), arguments)
+    test, lit_config = lit_patches.first_test(options.to_params())
+    if not isinstance(test.config.test_format, EndianFormat):
+        raise UserError(f"'{test.getFullName()}' runs no tool of a platform")
+    runner = test.config.test_format.runner_for(test, lit_config, stdin=True)
+    return evaluation.evaluate(runner, None)
+
+
+def run(options: Options, arguments: list[str], backtracer: Backtracer) -> int:
+    """Runs lit with its own `arguments`, and returns its status."""
+    discovery = Discovery(options)
+    outputs = [report.output_file for report in _prepare(discovery, arguments).reports]
+    outputs += ["/dev/stdout", "/dev/stderr"]
+    if options.write_known:
+        outputs.append(options.write_known)
+    extras = Extras(backtracer, tries_stock=True, outputs=frozenset(outputs))
+    additions = reports.Additions(discovery.left_out)
+    lit_patches.label_results(reports.label)
+    lit_patches.around_results(
+        functools.partial(_settle_known, options.write_known),
+        additions.print_summary,
+        additions.edit_json,
+        additions.edit_junit,
+    )
+
+    interruptions = _catch_interruptions()
     status: Any = 0
     try:
-        lit.main.main(params)
+        lit.main.main({**options.to_params(), EXTRAS_PARAM: extras})
     except SystemExit as stop:
         status = stop.code or 0
     finally:
@@ -148,6 +141,5 @@ def run(
     if interruptions:
         return 128 + interruptions[0]
     for entry in known.unmatched(_known_entries(discovery.found), discovery.found):
-        warning = f"{entry.place}: warning: '{entry.glob}' matches no test"
-        print(warning.encode(errors="replace").decode(), flush=True)
+        print(f"{entry.place}: warning: '{entry.glob}' matches no test", flush=True)
     return status if isinstance(status, int) else report(UserError(status))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from ..platform.platforms import Platform
 
@@ -49,10 +51,14 @@ def for_platform(features: Iterable[str], platform: Platform) -> set[str]:
     return result
 
 
-def as_if_little_endian(features: Iterable[str], platform: Platform) -> set[str]:
-    """The same system on a little-endian processor that no test can name.
+def as_little_endian(test: Any, platform: Platform) -> Any:
+    """A copy of `test`, on a little-endian processor that no test can name.
 
-    A mark that holds on the platform but not here is there for byte order.
+    A marker that holds on the platform but not on this copy is there for byte order.
     """
     system = platform.triple.partition("-")[2].replace("aix", "unix")
-    return _describe(features, f"unnamed-{system}", "little")
+    test = copy.copy(test)
+    config = test.config = copy.copy(test.config)
+    features = _describe(config.available_features, f"unnamed-{system}", "little")
+    config.available_features = features
+    return test

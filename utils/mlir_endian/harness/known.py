@@ -9,15 +9,14 @@ import glob
 import json
 import os
 import re
-import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import lit.Test
-
+from .. import whole_file
 from ..errors import UserError
-from .verdicts import DIVERGED, KNOWN, STALE, UNSTABLE, facts_of, folder_of
+from . import records
+from .verdict import DIVERGED, HOST_ONLY, KNOWN, PASSING, STALE, UNSTABLE
 
 #: A name that was pasted from lit starts with its suite's.
 _ENTRY = re.compile(
@@ -26,7 +25,6 @@ _ENTRY = re.compile(
     re.S,
 )
 _COMMENT = re.compile(r"(^|\s)#.*", re.S)
-_BOM = "\ufeff"
 
 
 def _names(path: str, folder: str) -> Iterator[str]:
@@ -37,7 +35,7 @@ def _names(path: str, folder: str) -> Iterator[str]:
 
 
 @dataclasses.dataclass(frozen=True)
-class Entry:
+class KnownDifference:
     glob: str
     reason: str
     file: Path
@@ -52,61 +50,77 @@ class Entry:
         return any(n == self.glob or fnmatch.fnmatchcase(n, self.glob) for n in names)
 
     def matches(self, test: Any) -> bool:
-        return self._fits(test.getSourcePath(), folder_of(test))
+        return self._fits(test.getSourcePath(), records.suite_folder(test))
 
 
-def _read_lines(file: Path) -> list[str]:
-    if b"\0" in (data := file.read_bytes()):
+def _read_lines(file: Path, encoding: str) -> list[str]:
+    """With their line ends as they are."""
+    with file.open(encoding=encoding, errors="surrogateescape", newline="") as stream:
+        lines = stream.readlines()
+    if any("\0" in line for line in lines):
         raise UserError(f"{file}: this seems to be UTF-16; save it as UTF-8")
-    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", os.fsdecode(data))
+    return lines
 
 
-def read(file: Path) -> tuple[Entry, ...]:
-    entries = []
-    for number, line in enumerate(_read_lines(file), 1):
-        line = line.removeprefix(_BOM)
-        if not _COMMENT.sub("", line).strip():
-            continue
+def _parse(line: str) -> tuple[str, str]:
+    """The pattern and the reason, either of which is empty if it cannot be read."""
+    if not (match := _ENTRY.fullmatch(line)):
+        return "", ""
+    if match["quoted"]:
         try:
-            match = _ENTRY.fullmatch(line)
-            assert match
-            pattern = (
-                json.loads(match["quoted"])
-                if match["quoted"]
-                else match["bare"].strip().strip("\"'")
-            )
-            reason = re.sub(r"\s#(?!\d).*", "", match["reason"]).strip()
-            assert pattern and reason
-        except (AssertionError, ValueError):
-            raise UserError(f"{file}:{number}: expected 'GLOB: reason'") from None
-        reason = os.fsencode(reason).decode(errors="replace")
-        pattern = pattern.removeprefix("./") + "*" * pattern.endswith("/")
-        entries.append(Entry(pattern, reason, file, number))
+            pattern = json.loads(match["quoted"])
+        except ValueError:
+            return "", ""
+    else:
+        pattern = match["bare"].strip().strip("\"'")
+    if pattern.endswith("/"):
+        pattern += "*"
+    reason = re.sub(r"\s#(?!\d).*", "", match["reason"]).strip()
+    return pattern.removeprefix("./"), reason
+
+
+def read(file: Path) -> tuple[KnownDifference, ...]:
+    entries = []
+    for number, line in enumerate(_read_lines(file, "utf-8-sig"), 1):
+        if _COMMENT.sub("", line).strip():
+            pattern, reason = _parse(line)
+            if not pattern or not reason:
+                raise UserError(f"{file}:{number}: expected 'GLOB: reason'")
+            entries.append(KnownDifference(pattern, reason, file, number))
     return tuple(entries)
 
 
-def find(entries: Sequence[Entry], test: Any) -> Entry | None:
+def find(entries: Sequence[KnownDifference], test: Any) -> KnownDifference | None:
     return next((entry for entry in entries if entry.matches(test)), None)
 
 
-def stale(entries: Sequence[Entry], tests: Sequence[Any]) -> dict[Entry, list[Any]]:
+def _agrees(test: Any) -> bool:
+    code = test.result.code
+    is_compared = records.of_result(test.result).compared
+    return is_compared and code in PASSING and code is not UNSTABLE
+
+
+def stale(
+    entries: Sequence[KnownDifference], tests: Sequence[Any]
+) -> dict[KnownDifference, list[Any]]:
     """Each entry that no longer excuses any test, and the tests that show it."""
-    # Another shard may have the test that still differs, and an unstable one may.
-    may_differ = (KNOWN, UNSTABLE, lit.Test.EXCLUDED, lit.Test.SKIPPED)
     found = {}
     for entry in entries:
-        own = list(filter(entry.matches, tests))
-        agreeing = [t for t in own if facts_of(t.result).compared and not t.isFailure()]
-        is_settled = agreeing and not any(t.result.code in may_differ for t in own)
-        if is_settled and not _fits_another(entry, tests):
-            found[entry] = agreeing
+        # A test that was skipped, or is another shard's, may still differ.
+        own = [t for t in tests if entry.matches(t) and t.result.code is not HOST_ONLY]
+        if own and all(map(_agrees, own)) and not _fits_another(entry, tests):
+            found[entry] = own
     return found
 
 
-def fail(entry: Entry, tests: Sequence[Any]) -> None:
+def fail(entry: KnownDifference, tests: Sequence[Any]) -> None:
     for result in (test.result for test in tests):
         reason = f"{entry.place}: '{entry.glob}' no longer differs; remove it"
-        result.code, result.output, facts_of(result).reason = STALE, reason, reason
+        result.code, result.output, records.of_result(result).reason = (
+            STALE,
+            reason,
+            reason,
+        )
 
 
 @functools.cache
@@ -114,13 +128,12 @@ def _files_below(folder: Path) -> list[str]:
     return [os.path.join(f, name) for f, _, names in os.walk(folder) for name in names]
 
 
-def _fits_another(entry: Entry, tests: Sequence[Any]) -> bool:
+def _fits_another(entry: KnownDifference, tests: Sequence[Any]) -> bool:
     """Whether it is for a test of these suites that the run was not given."""
     suffixes = tuple({suffix for test in tests for suffix in test.config.suffixes})
     given = {test.getSourcePath() for test in tests}
-    for root, is_bare in {
-        (t.suite.source_root, hasattr(t, "endian_folder")) for t in tests
-    }:
+    suites = {(t.suite.source_root, records.of_test(t).named_folder) for t in tests}
+    for root, is_bare in suites:
         # A suite with no config may be a part of the one that the file is for.
         is_part = is_bare and Path(root).is_relative_to(entry.file.parent)
         for file in _files_below(entry.file.parent if is_part else Path(root)):
@@ -131,7 +144,9 @@ def _fits_another(entry: Entry, tests: Sequence[Any]) -> bool:
     return False
 
 
-def unmatched(entries: Sequence[Entry], tests: Sequence[Any]) -> list[Entry]:
+def unmatched(
+    entries: Sequence[KnownDifference], tests: Sequence[Any]
+) -> list[KnownDifference]:
     """`tests` are all that were found, in whichever shard."""
     left = (entry for entry in entries if not any(map(entry.matches, tests)))
     return [entry for entry in left if not _fits_another(entry, tests)]
@@ -140,7 +155,7 @@ def unmatched(entries: Sequence[Entry], tests: Sequence[Any]) -> list[Entry]:
 def _spell(test: Any, tests: Sequence[Any]) -> str:
     """A pattern for `test` alone, as a line starts with it."""
     for name in _names(test.getSourcePath(), test.suite.source_root):
-        entry = Entry(glob.escape(name), "", Path(), 0)
+        entry = KnownDifference(glob.escape(name), "", Path(), 0)
         if sum(map(entry.matches, tests)) == 1:
             break
     if re.fullmatch(r"[\w/.+@=,()-]+( [\w/.+@=,()-]+)*", entry.glob):
@@ -150,28 +165,20 @@ def _spell(test: Any, tests: Sequence[Any]) -> str:
 
 def update(file: Path, tests: Sequence[Any]) -> tuple[int, int]:
     """Adds and removes entries, and says how many. All other lines stay as they are."""
-    lines = _read_lines(file) if file.exists() else ["# GLOB: reason\n"]
-    entries = read(file) if file.exists() else ()
+    lines, entries = ["# GLOB: reason\n"], []
+    if file.exists():
+        lines, entries = _read_lines(file, "utf-8"), list(read(file))
     gone = {entry.line for entry in stale(entries, tests)}
-    start = _BOM * "".join(lines[:1]).startswith(_BOM)
-    end = "\r\n" if "".join(lines[:1]).endswith("\r\n") else "\n"
-    kept = [line.removeprefix(_BOM) for n, line in enumerate(lines, 1) if n not in gone]
+    end = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
+    kept = [line for number, line in enumerate(lines, 1) if number not in gone]
     added = sorted(
-        f"{_spell(test, tests)}: {facts_of(test.result).reason}{end}"
+        f"{_spell(test, tests)}: {records.of_result(test.result).reason}{end}"
         for test in tests
         if test.result.code in (DIVERGED, KNOWN)
-        and facts_of(test.result).may_be_known
+        and records.of_result(test.result).may_be_known
         and not find(entries, test)
     )
     if added and kept and not kept[-1].endswith(("\n", "\r")):
         kept[-1] += end
-    real = file.resolve()
-    draft = real.with_name(f".{real.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(os.fsencode("".join([start, *kept, *added])))
-        if real.exists():
-            shutil.copymode(real, draft)
-        draft.replace(real)
-    finally:
-        draft.unlink(missing_ok=True)
+    whole_file.write(file, "".join(kept + added).encode(errors="surrogateescape"))
     return len(added), len(gone)

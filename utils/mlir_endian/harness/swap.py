@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from ..execution import guard, scratch, tools
-from ..execution.launcher_folder import LauncherFolder
+from ..execution.machine import Machine
 from ..platform import programs
 from ..platform.platforms import Platform
 
-#: The folders of PATH whose tools a launcher folder has taken up.
+#: The folders of PATH whose tools a machine has taken up.
 _searched: set[tuple[Path, str]] = set()
 
 #: Holds each program that a package manager installed, and few with MLIR.
@@ -69,50 +69,53 @@ def _permit(text: str) -> str:
     return f"{link}/"
 
 
-def swap_tools(
-    config: Any, folders: list[LauncherFolder], tool_dirs: Sequence[str]
-) -> None:
-    """Points the config's substitutions and PATH at the platform's files."""
-    libraries = folders[0].libraries
+def _stand_in(machines: Sequence[Machine], file: Path) -> Path | None:
+    """The target's launcher or library that takes the place of `file`, if any."""
+    target, *others = machines
+    if scratch.root() in file.parents:
+        return None
+    if ".so" in file.suffixes:
+        library = target.libraries and target.libraries / file.name
+        return library if library and library.is_file() else None
+    if not os.access(file, os.X_OK):
+        return None
+    for reference in others:
+        reference.adopt(file)
+    return target.adopt(file)
 
-    def stand_in(file: Path) -> Path | None:
-        if scratch.root() in file.parents:
-            return None
-        if ".so" in file.suffixes:
-            library = libraries and libraries / file.name
-            return library if library and library.is_file() else None
-        if not os.access(file, os.X_OK):
-            return None
-        for reference in folders[1:]:
-            reference.adopt(file)
-        return folders[0].adopt(file)
 
-    def is_tool_folder(text: str) -> bool:
-        folder = Path(text)
-        if not (folder.is_absolute() and os.path.isdir(folder)):
-            return False
-        if _SYSTEM_FOLDER.fullmatch(str(folder)) or scratch.root() in (
-            folder,
-            *folder.parents,
-        ):
-            return False
-        return _has_tools(folders[0].platform, folder)
+def _is_tool_folder(platform: Platform, text: str) -> bool:
+    folder = Path(text)
+    if not (folder.is_absolute() and os.path.isdir(folder)):
+        return False
+    if _SYSTEM_FOLDER.fullmatch(str(folder)) or folder.is_relative_to(scratch.root()):
+        return False
+    return _has_tools(platform, folder)
 
-    def swap(text: Any) -> Any:
-        if not isinstance(text, str):
-            return text
-        if is_tool_folder(text):
-            for each in folders:
-                each.adopt_folder(Path(text))
-            return str(folders[0].bin) + "/" * text.endswith("/")
-        for file in sorted(_files_in(text), reverse=True):
-            if new := stand_in(file):
-                text = text.replace(shlex.quote(str(file)), str(new))
-                text = text.replace(str(file), str(new))
+
+def _swap(machines: Sequence[Machine], text: Any) -> Any:
+    """A substitution's value, with the target's files in it."""
+    if not isinstance(text, str):
         return text
+    target = machines[0]
+    if _is_tool_folder(target.platform, text):
+        for machine in machines:
+            machine.adopt_folder(Path(text))
+        return f"{target.bin}/" if text.endswith("/") else str(target.bin)
+    for file in sorted(_files_in(text), reverse=True):
+        if new := _stand_in(machines, file):
+            text = text.replace(shlex.quote(str(file)), str(new))
+            text = text.replace(str(file), str(new))
+    return text
 
+
+def swap_tools(config: Any, machines: list[Machine], tool_dirs: Sequence[str]) -> None:
+    """Gives a launcher to each tool that the config's substitutions and PATH have.
+
+    `machines` are the target, and the reference if there is one.
+    """
     config.substitutions = [
-        (key, _permit(text) if key == "%reference-" else swap(text))
+        (key, _permit(text) if key == "%reference-" else _swap(machines, text))
         for key, text in config.substitutions
     ]
     path: list[str] = [
@@ -120,11 +123,7 @@ def swap_tools(
         *config.environment.get("PATH", "").split(os.pathsep),
     ]
     for entry in filter(None, path):
-        if (key := (folders[0].root, entry)) not in _searched:
+        if (key := (machines[0].root, entry)) not in _searched:
             _searched.add(key)
             for file in _candidates(Path(entry).absolute()):
-                stand_in(file)
-    launchers = str(folders[0].bin)
-    config.environment["PATH"] = os.pathsep.join(
-        [launchers, *(entry for entry in path if entry != launchers)]
-    )
+                _stand_in(machines, file)

@@ -13,13 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import UserError
+from ..options import BLOB_ORDERS
 from . import built_in, description, locations
 from .locations import UNFINISHED
 
 #: The platforms that `mlir-endian setup` builds unless it is told others.
 BUILT_IN = ("native", "s390x")
-
-BLOB_MEMORIES = ("host", "little")
 
 _PATH_KEYS = (
     "endian_prefix",
@@ -62,11 +61,6 @@ class Platform:
     mlir_dir: Path | None = None
     #: The tools' default for --endian-blob-memory. If empty, they are not told.
     blob_memory: str = ""
-
-    def with_blob_memory(self, order: str | None) -> Platform:
-        if order and order not in BLOB_MEMORIES:
-            raise UserError(f"blob memory is '{order}', but must be host or little")
-        return dataclasses.replace(self, blob_memory=order or self.blob_memory)
 
     def endian_file(self, *parts: str) -> Path:
         """A file of the mlir-endian build for this platform. It may not exist."""
@@ -193,7 +187,7 @@ def _parse_field(file: Path, key: str, text: str) -> Any:
         return str(to_path(text).absolute()) if _is_path(text) else text or "native"
     if key == "byte_order" and text not in ("big", "little"):
         raise UserError(f"{file}: byte_order is '{text}', but must be big or little")
-    if key == "blob_memory" and text not in BLOB_MEMORIES:
+    if key == "blob_memory" and text not in BLOB_ORDERS:
         raise UserError(f"{file}: blob_memory is '{text}', but must be host or little")
     if key in ("name", "triple", "byte_order", "blob_memory"):
         return text

@@ -3,29 +3,18 @@
 from __future__ import annotations
 
 import concurrent.futures
-import json
-import re
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 from ..errors import UserError, report
 from ..platform import locations, platforms
+from . import suites
 
 _SUITE = locations.SOURCE_ROOT / "examples" / "suite"
 
 
 def _run_suite(flags: list[str]) -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as folder:
-        results = Path(folder, "results.json")
-        command = [sys.executable, str(locations.SOURCE_ROOT / "utils/mlir-endian")]
-        command += ["lit", *flags, str(_SUITE), "--output", str(results)]
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
-        if not results.is_file():
-            raise UserError("the example suite did not run")
-        tests = json.loads(results.read_text(encoding="utf-8"))["tests"]
-    return {re.split("[/ ]", test["name"])[-1]: test["code"] for test in tests}
+    tests = suites.run(_SUITE, flags)
+    return {name: test["code"] for name, test in tests.items()}
 
 
 def main() -> int:

@@ -5,69 +5,28 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
-import importlib.util
 import os
 import re
-import shutil
-import subprocess
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import UserError
+from ..execution import machine as machines
 from ..execution import tools
-from ..execution.bench import run_tool
-from ..execution.launcher_folder import open_folder
 from ..execution.proof import prove_plugin_loads
-from ..execution.records import Run
+from ..execution.sandbox import ask_tool
+from ..harness import find_lit
+from ..options import Options
 from ..platform import built_in, locations, platforms
 from ..platform.platforms import Platform
+from . import suites
 
-_OLDEST_PYTHON = (3, 9)
-_TIMEOUT_SECONDS = 120
-_BLOB = '{-# dialect_resources: { builtin: { w: "0x040000000500000006000000" } } #-}'
-_CONSTANTS = f"""
-func.func @f() -> tensor<2xi32> attributes {{
-    hex = dense<"0x010000020000030000"> : tensor<3xi24>}} {{
-  %0 = arith.constant dense_resource<w> : tensor<2xi32>
-  return %0 : tensor<2xi32>
-}}
-{_BLOB}"""
-_PROGRAM = f"""
-llvm.mlir.global constant @g(dense_resource<w> : tensor<2xi32>) : !llvm.array<2 x i32>
-llvm.func @main() -> i32 {{
-  %p = llvm.mlir.addressof @g : !llvm.ptr
-  %v = llvm.load %p : !llvm.ptr -> i32
-  llvm.return %v : i32
-}}
-{_BLOB}"""
-#: Correct programs that qemu 7.2 gets wrong, with the value that each returns.
-#: It maps code and constants over 4 GiB apart. LLVM also cannot tell its processor,
-#: takes it for one that cannot round, and calls whatever is named floorf.
-_EMULATOR_TRAPS = {
-    "uses a float constant": (
-        "%k = llvm.mlir.constant(800.5 : f32) : f32\n%y = llvm.fmul %x, %k : f32",
-        6003,
-    ),
-    "rounds a float": ("%y = llvm.intr.floor(%x) : (f32) -> f32", 7),
-}
-_FLOAT_PROGRAM = """
-llvm.mlir.global internal @x(7.5 : f32) : f32
-llvm.func @floorf(%a: f32) -> f32 {{
-  %n = llvm.fneg %a : f32
-  llvm.return %n : f32
-}}
-llvm.func @main() -> i32 {{
-  %p = llvm.mlir.addressof @x : !llvm.ptr
-  %x = llvm.load volatile %p : !llvm.ptr -> f32
-  {}
-  %r = llvm.fptosi %y : f32 to i32
-  llvm.return %r : i32
-}}"""
-_GRAPH = r"""node { name: "c" op: "Const"
-  attr { key: "dtype" value { type: DT_INT16 } }
-  attr { key: "value" value { tensor { dtype: DT_INT16
-    tensor_shape { dim { size: 2 } } tensor_content: "\005\000\006\000" } } } }"""
+_TESTS = Path(__file__).with_name("checks")
+_SECONDS = 120
+_COLD = Options(cold=True)
+
+#: What plugin/Loader/Repairs.cpp prints under MLIR_ENDIAN_REPORT.
+_REPAIR = re.compile(r"^mlir-endian: repair: ([^:\n]+): (.*)$", re.MULTILINE)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -79,266 +38,187 @@ class Check:
     remedy: str = ""
 
 
-def probe_tool(
-    platform: Platform,
-    tool: str,
-    arguments: Sequence[str],
-    *,
-    source: str = "",
-    stock: bool = False,
-    warm: bool = False,
-    **variables: str,
-) -> Run:
-    return run_tool(
-        open_folder(platform, stock, warm),
-        tool,
-        arguments,
-        source=source,
-        environment={**os.environ, **variables},
-        seconds=_TIMEOUT_SECONDS,
-    )
-
-
-def _expect(output: bytes, wanted: bytes, what: str) -> None:
-    if wanted not in output:
-        raise UserError(f"wrong values from {what}")
-
-
 def _try(
-    piece: str, probe: Callable[[], str], remedy: str, state: str = "problem"
+    piece: str, probe: Callable[[], object], remedy: str, state: str = "problem"
 ) -> Check:
+    """`probe` returns what it saw, or raises."""
     try:
-        return Check(piece, "ok", probe())
+        return Check(piece, "ok", str(probe()))
     except (UserError, OSError) as error:
         return Check(piece, state, str(error), remedy)
 
 
-def _command_name() -> str:
-    return "mlir-endian" if locations.installed_prefix() else "utils/mlir-endian"
+def _set_up(*names: str) -> str:
+    command = "mlir-endian" if locations.installed_prefix() else "utils/mlir-endian"
+    return f"run '{command} setup {' '.join(names)}'"
 
 
-class _Examination:
-    """The probes of one platform. Each returns what it saw, or raises."""
-
-    def __init__(self, platform: Platform) -> None:
-        self.platform = platform
-        self.llvm_version = ""
-
-    def _tool(
-        self, name: str, *arguments: str, source: str = "", stock: bool = False
-    ) -> bytes:
-        run = probe_tool(self.platform, name, arguments, source=source, stock=stock)
-        if run.status != 0:
-            complaint = run.streams["stderr"].strip().partition(b"\n")[0]
-            ending = f"{name} ended with status {run.status}"
-            raise UserError(complaint.decode(errors="replace") or ending)
-        return run.streams["stdout"]
-
-    def recorder(self) -> str:
-        launchers = open_folder(self.platform, False, False)
-        launchers.require_recorder()
-        return os.path.realpath(launchers.root / "recorder")
-
-    def lit(self) -> str:
-        if self.platform.lit_dir:
-            sys.path.insert(0, str(self.platform.lit_dir))
-        # lit may have come from another platform's folder by now.
-        own = self.platform.lit_dir and self.platform.lit_dir / "lit" / "main.py"
-        if own and own.is_file():
-            return str(own.parent)
-        spec = importlib.util.find_spec("lit")
-        if spec is None or spec.origin is None:
-            raise UserError("cannot import lit")
-        return os.path.dirname(spec.origin)
-
-    def file_check(self) -> str:
-        folders = list(self.platform.host_tool_dirs)
-        if not self.platform.emulator:
-            folders += self.platform.tool_dirs
-        path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
-        if not (program := shutil.which("FileCheck", path=path)):
-            raise UserError("cannot find FileCheck")
-        if subprocess.run([program, "--version"], capture_output=True).returncode:
-            raise UserError(f"{program} does not start")
-        return program
-
-    def emulator(self) -> str:
-        if not (program := shutil.which(self.platform.emulator[0])):
-            raise UserError(f"'{self.platform.emulator[0]}' is not installed")
-        return program
-
-    def mlir_opt(self) -> str:
-        command = tools.command(self.platform, "mlir-opt", stock=True)
-        output = self._tool("mlir-opt", "--version", stock=True).decode(
-            errors="replace"
-        )
-        if not (version := re.search(r"LLVM version (\S+)", output)):
-            raise UserError(f"{command.program} does not report an LLVM version")
-        self.llvm_version = version[1]
-        return f"LLVM {version[1]}, {command.program}"
-
-    def plugin(self) -> str:
-        prove_plugin_loads(open_folder(self.platform, False, False))
-        return f"loads into LLVM {self.llvm_version}, {self.platform.plugin}"
-
-    def round_trip(self) -> str:
-        text = self._tool("mlir-opt", "--convert-arith-to-spirv", source=_CONSTANTS)
-        _expect(text, b"dense<[5, 6]>", "a resource blob")
-        _expect(text, b"dense<[1, 2, 3]>", "a hex literal")
-        bytecode = self._tool("mlir-opt", "--emit-bytecode", source=text.decode())
-        _expect(bytecode, b"\5\0\0\0\6\0\0\0", "writing bytecode")
-        return "a blob, a wide hex literal and bytecode keep their values"
-
-    def models(self) -> str:
-        parts = (("lib", "EndianFormats.so"), ("bin", "endian-translate"))
-        if not any(self.platform.endian_file(*part).exists() for part in parts):
-            return "left out of this build"
-        _expect(self._tool("mlir-opt", source=_GRAPH), b"dense<[5, 6]>", "a GraphDef")
-        self._tool("endian-translate", "--version")
-        return "a GraphDef is read, and endian-translate starts"
-
-    def translator(self) -> str:
-        output = self._tool("mlir-translate", "--mlir-to-llvmir", source=_PROGRAM)
-        _expect(output, b"[i32 5, i32 6]", "a resource blob")
-        return "exports a blob correctly"
-
-    def runner(self, name: str) -> str:
-        output = self._tool(name, "--entry-point-result=i32", source=_PROGRAM)
-        _expect(b"\n" + output, b"\n5\n", "a resource blob")
-        return "runs code that reads a blob correctly"
-
-    def emulation(self, runner: str) -> str:
-        faults = []
-        for what, (operations, value) in _EMULATOR_TRAPS.items():
-            source = _FLOAT_PROGRAM.format(operations)
-            try:
-                output = self._tool(runner, "--entry-point-result=i32", source=source)
-            except UserError:
-                faults.append(f"crashes a program that {what}")
-            else:
-                if output.split() != [b"%d" % value]:
-                    faults.append(f"gives a wrong result for a program that {what}")
-        if faults:
-            raise UserError(f"{self.platform.emulator[0]} {', and '.join(faults)}")
-        return "programs that an old qemu breaks run correctly"
-
-    def warm(self, tool: str = "mlir-opt", arguments: Sequence[str] = ()) -> str:
-        servers = open_folder(self.platform, False, True).servers
-        assert servers
-        command = tools.command(self.platform, tool)
-        if not servers.why_cold(command):
-            # The tool may well refuse empty input. What counts is its worker.
-            with contextlib.suppress(UserError):
-                probe_tool(self.platform, tool, arguments, warm=True)
-        if reason := servers.why_cold(command):
-            raise UserError(f"{tool} runs cold, because {reason}")
-        if not servers.has_worker(command):
-            raise UserError(
-                f"{tool} starts anew for each command, because it crashes, calls "
-                "_exit or exec, or leaves a thread, a child or a changed limit behind"
-            )
-        return f"a command ran through {servers.client}"
+def _is_built_in(platform: Platform) -> bool:
+    return platform.file.is_relative_to(locations.build_dir(platform.name))
 
 
-def _has_tool(platform: Platform, name: str) -> bool:
-    try:
-        return bool(tools.find(platform, name))
-    except UserError:
-        return False
+def _remedy(platform: Platform, for_own_platform: str) -> str:
+    if platform.file.parent == locations.bundled_platforms_dir():
+        return "unpack the bundle again, on a file system that lets programs run"
+    return _set_up(platform.name) if _is_built_in(platform) else for_own_platform
 
 
-def _examine(platform: Platform) -> Iterator[Check]:
-    probes, file = _Examination(platform), platform.file
-    is_ours = file.is_relative_to(locations.build_dir(platform.name))
-    set_up = f"run '{_command_name()} setup {platform.name}'"
-
-    def remedy(otherwise: str) -> str:
-        if file.parent == locations.bundled_platforms_dir():
-            return "unpack the bundle again, on a file system that lets programs run"
-        return set_up if is_ours else otherwise
-
-    rebuild = remedy(
-        f"build or install mlir-endian against this platform's MLIR_DIR, and name "
-        f"that folder as endian_prefix in {file}"
+def _rebuild(platform: Platform) -> str:
+    return _remedy(
+        platform,
+        "build or install mlir-endian against this platform's MLIR_DIR, and name "
+        f"that folder as endian_prefix in {platform.file}",
     )
-    if is_ours and platform.name in built_in.WITHOUT_MLIR:
-        yield _try("emulator", probes.emulator, set_up)
+
+
+def _mlir_opt(platform: Platform) -> str:
+    stock = machines.get(platform, Options(stock=True, cold=True))
+    answer = ask_tool(stock, "mlir-opt", ["--version"], seconds=_SECONDS)
+    said = b"".join(answer.streams.values()).decode(errors="replace")
+    if not (version := re.search(r"LLVM version (\S+)", said)):
+        complaint = said.strip().partition("\n")[0]
+        raise UserError(f"mlir-opt does not report an LLVM version: {complaint}")
+    return f"LLVM {version[1]}, {tools.find(platform, 'mlir-opt')}"
+
+
+def _plugin(platform: Platform) -> Path:
+    prove_plugin_loads(machines.get(platform, _COLD))
+    return platform.plugin
+
+
+def _warm(platform: Platform, tool: str, arguments: Sequence[str]) -> str:
+    machine = machines.get(platform, Options())
+    servers, command = machine.servers, tools.command(platform, tool, machine.options)
+    assert servers
+    if not servers.why_cold(command):
+        # The tool may well refuse empty input. What counts is its worker.
+        with contextlib.suppress(UserError):
+            ask_tool(machine, tool, arguments, seconds=_SECONDS)
+    if reason := servers.why_cold(command):
+        raise UserError(f"{tool} runs cold, because {reason}")
+    if not servers.has_worker(command):
+        raise UserError(
+            f"{tool} starts anew for each command, because it crashes, calls "
+            "_exit or exec, or leaves a thread, a child or a changed limit behind"
+        )
+    return f"a command ran through {servers.client}"
+
+
+def _check_pieces(platform: Platform) -> Iterator[Check]:
+    """The look-ups that `lit` makes before its first test, in their order."""
+
+    def correct(keys: str) -> str:
+        return _remedy(platform, f"correct {keys} in {platform.file}")
+
+    if platform.emulator:
+        install = f"install the qemu-user package, or correct {platform.file}"
+        remedy = _remedy(platform, install)
+        yield _try("emulator", lambda: tools.find_emulator(platform), remedy)
+    if _is_built_in(platform) and platform.name in built_in.WITHOUT_MLIR:
         return
-    yield _try("lit", probes.lit, remedy(f"install lit, or set lit_dir in {file}"))
-    yield _try("FileCheck", probes.file_check, remedy(f"set host_tool_dirs in {file}"))
-
-    # Each of these needs the one before it.
-    chain = [
-        ("recorder", probes.recorder, rebuild),
-        (
-            "mlir-opt",
-            probes.mlir_opt,
-            remedy(f"correct tool_dirs or emulator in {file}"),
-        ),
-        ("plugin", probes.plugin, rebuild),
-        ("round trip", probes.round_trip, rebuild),
-    ]
-    if platform.emulator:
-        is_qemu = Path(platform.emulator[0]).name.startswith("qemu-")
-        install = "install the qemu-user package" if is_qemu else "install it"
-        advice = remedy(f"{install}, or correct {file}")
-        chain.insert(0, ("emulator", probes.emulator, advice))
-    for piece, probe, advice in chain:
-        yield (check := _try(piece, probe, advice))
-        if check.state != "ok":
-            return
-
-    yield _try("models", probes.models, f"install libprotobuf, or {rebuild}")
-    if _has_tool(platform, "mlir-translate"):
-        yield _try("mlir-translate", probes.translator, rebuild)
-    for name in ("mlir-cpu-runner", "mlir-runner"):
-        if _has_tool(platform, name):
-            yield (check := _try(name, functools.partial(probes.runner, name), rebuild))
-            if platform.emulator and check.state == "ok":
-                newer = remedy(f"name a newer emulator, such as qemu 11, in {file}")
-                yield _try(
-                    "emulation", functools.partial(probes.emulation, name), newer
-                )
-    if platform.emulator:
-        both = f"run '{_command_name()} setup {platform.reference} {platform.name}'"
-        yield _try("warm worker", probes.warm, both if is_ours else rebuild, "warning")
+    yield _try("lit", lambda: find_lit(platform), correct("lit_dir"))
+    machine = machines.get(platform, _COLD)
+    yield _try("FileCheck", machine.require_file_check, correct("host_tool_dirs"))
+    yield _try("recorder", machine.require_recorder, _rebuild(platform))
+    yield _try("mlir-opt", lambda: _mlir_opt(platform), correct("tool_dirs"))
+    yield _try("plugin", lambda: _plugin(platform), _rebuild(platform))
 
 
-def check_warm(platform: Platform, tool: str, arguments: Sequence[str]) -> Check:
-    """Whether a tool of an emulated platform runs warm, and if not, why."""
-    probe = functools.partial(_Examination(platform).warm, tool, arguments)
-    return _try("warm worker", probe, "", "warning")
+def _run_tests(platform: Platform) -> Iterator[Check]:
+    flags = [f"--platform={platform.file}", f"--timeout={_SECONDS}", "--cold"]
+    for name, test in sorted(suites.run(_TESTS, flags).items()):
+        piece, file = Path(name).stem.replace("round-", "round "), _TESTS / name
+        claim = file.read_text().partition("\n")[0].strip("/# .")
+        if test["code"] in ("PASS", "HOST_ONLY"):
+            yield Check(piece, "ok", claim[0].lower() + claim[1:])
+        elif test["code"] != "UNSUPPORTED":
+            remedy = _rebuild(platform)
+            if name.startswith("emulated-"):
+                newer = f"name a newer emulator, such as qemu 11, in {platform.file}"
+                remedy = _remedy(platform, newer)
+            yield Check(piece, "problem", f"the test {file} fails", remedy)
 
 
-def check_python() -> Check:
-    version = ".".join(map(str, sys.version_info[:3]))
-    if sys.version_info[:2] >= _OLDEST_PYTHON:
-        return Check("Python", "ok", f"{version}, {sys.executable}")
-    return Check("Python", "problem", version, "use Python 3.9 or later")
-
-
-def check_platform(name: str) -> Iterator[Check]:
-    """Never sets a platform up."""
+def _check_description(name: str) -> tuple[Check, Platform | None]:
+    state, remedy = "problem", "correct that file"
     try:
         platform = platforms.load(name)
     except built_in.TreeIsGone as error:
-        later = (
+        problem = error.problem
+        remedy = (
             "set MLIR_ENDIAN_CACHE to the cache's new place, or use the platform, "
             "which downloads it again"
         )
-        yield Check("description", "problem", error.problem, later)
-        return
     except built_in.NotBuilt as error:
-        set_up = f"run '{_command_name()} setup {error.name}'"
+        problem, remedy = error.problem, _set_up(error.name)
         if locations.installed_prefix():
-            later = f"{set_up}, or use the platform, which does that"
-            yield Check("description", "warning", "not set up yet", later)
-        else:
-            yield Check("description", "problem", error.problem, set_up)
-        return
+            state, problem = "warning", "not set up yet"
+            remedy += ", or use the platform, which does that"
     except (UserError, OSError) as error:
-        yield Check("description", "problem", str(error), "correct that file")
+        problem = str(error)
+    else:
+        detail = f"{platform.triple}, {platform.byte_order}-endian, {platform.file}"
+        return Check("description", "ok", detail), platform
+    return Check("description", state, problem, remedy), None
+
+
+def check_platform(name: str) -> Iterator[Check]:
+    """Stops at a piece that the rest needs. It never sets a platform up."""
+    check, platform = _check_description(name)
+    yield check
+    if not platform:
         return
-    detail = f"{platform.triple}, {platform.byte_order}-endian, {platform.file}"
-    yield Check("description", "ok", detail)
-    yield from _examine(platform)
+    for check in _check_pieces(platform):
+        yield check
+        if check.state != "ok":
+            return
+    if _is_built_in(platform) and platform.name in built_in.WITHOUT_MLIR:
+        return
+    yield from _run_tests(platform)
+    if platform.emulator:
+        remedy = _rebuild(platform)
+        if _is_built_in(platform):
+            remedy = _set_up(platform.reference, platform.name)
+        probe = functools.partial(_warm, platform, "mlir-opt", ())
+        yield _try("warm worker", probe, remedy, "warning")
+
+
+def check_tool(
+    platform: Platform, tool: str, arguments: Sequence[str]
+) -> Iterator[Check]:
+    """Runs a tool on empty input, and asks which of its repairs are active."""
+    reporting = {**os.environ, "MLIR_ENDIAN_REPORT": "1"}
+    try:
+        command = tools.command(platform, tool, _COLD)
+        machine = machines.get(platform, _COLD)
+        answer = ask_tool(machine, tool, arguments, reporting, _SECONDS)
+    except (UserError, OSError) as error:
+        yield Check(tool, "problem", str(error))
+        return
+    if command.flags:
+        how = "it loads the plugin"
+    elif command.program != tools.find(platform, tool):
+        how = "a relinked copy runs in its place"
+    else:
+        how = "it runs as it is"
+    messages = answer.streams["stderr"].decode(errors="replace")
+    if repairs := dict(_REPAIR.findall(messages)):
+        yield Check(tool, "ok", how)
+    else:
+        how += ", and no repair is active"
+        if complaint := messages.strip().partition("\n")[0]:
+            how += f": {complaint}"
+        remedy = (
+            "unset MLIR_ENDIAN_STOCK, call registerEndian, or add the arguments "
+            "with which the tool calls it"
+        )
+        is_needed = platform.byte_order == "big" or command.flags
+        yield (
+            Check(tool, "problem", how, remedy) if is_needed else Check(tool, "ok", how)
+        )
+    for repair, state in repairs.items():
+        yield Check(repair, "problem" if state.startswith("inactive") else "ok", state)
+    if platform.emulator:
+        yield _try(
+            "warm worker", lambda: _warm(platform, tool, arguments), "", "warning"
+        )

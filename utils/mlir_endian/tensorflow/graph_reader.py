@@ -11,8 +11,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
-from ..platform import platforms
-from ..platform.platforms import Platform
 
 _DIAGNOSTIC = r":(\d+):(\d+): (error|warning|remark): (.*)"
 _MISFIT = re.compile(r"this is not a TensorFlow ")
@@ -47,16 +45,6 @@ class RawTensor:
     offset: int
     dtype: str
     name: str = ""
-
-
-def find(platform: Platform | None = None) -> tuple[str, ...] | None:
-    """The reader's command. Every build reads a file alike."""
-    try:
-        platform = platform or platforms.load("native")
-    except UserError:
-        return None
-    found = platforms.find_built(platform, "bin", "endian-translate", may_emulate=True)
-    return found and (*found[0].starter, str(found[1]))
 
 
 def _printable(text: str) -> str:

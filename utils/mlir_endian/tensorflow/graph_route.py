@@ -22,8 +22,6 @@ from typing import Any, NoReturn
 
 from .. import errors
 from ..errors import UserError
-from ..execution import launchers
-from ..platform import programs
 from ..platform.arguments import (
     STDIN,
     Argument,
@@ -32,37 +30,8 @@ from ..platform.arguments import (
     parse,
     spell,
 )
-from ..platform.platforms import Platform
-from . import graph_reader
 from .graph_inputs import Inputs, Retyper, warn
 from .stand_ins import StandIns, state
-
-#: The tools that TensorFlow's and LiteRT's own tests give their graphs to.
-KNOWN_TOOLS = ("tf-mlir-translate", "tf_tfl_translate")
-
-
-def takes_graphs(platform: Platform | None, name: str) -> bool:
-    names = (*KNOWN_TOOLS, *(platform.graph_tools if platform else ()))
-    return name.removesuffix(".exe") in names
-
-
-def prefix(platform: Platform, program: Path) -> tuple[str, ...]:
-    """The words to put before the command line of `program`, if it takes graphs."""
-    if platform.byte_order != "big" or not takes_graphs(platform, program.name):
-        return ()
-    if (reader := graph_reader.find(platform)) is None:
-        raise UserError(
-            f"{program.name} needs endian-translate to prepare its graphs, but no "
-            "build has one; run 'mlir-endian setup native', or use --stock"
-        )
-    traits = programs.examine(platform, program)
-    is_repaired = traits.has_static_library or traits.plugin_option
-    settings = {
-        "program": str(program),
-        "reader": reader,
-        "has_stock_mlir": traits.contains_mlir and not is_repaired,
-    }
-    return *launchers.calling(main), json.dumps(settings)
 
 
 def _feed_stdin(retyper: Retyper, tool: int) -> None:

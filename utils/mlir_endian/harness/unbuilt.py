@@ -10,11 +10,8 @@ import lit.llvm
 from lit.TestingConfig import TestingConfig
 
 from ..execution import scratch
-from ..execution.launcher_folder import LauncherFolder
-from . import config_view, features
-
-#: Starts the name of each of lit's parameters that holds a config's variable.
-PARAM_PREFIX = "endian_set_"
+from ..options import is_true
+from . import config_view, features, records
 
 #: The variables that configs have read, and that nothing supplied.
 _left_empty: set[str] = set()
@@ -24,13 +21,14 @@ class Value(str):
     """A variable's text, which is false where CMake takes it to be."""
 
     def __bool__(self) -> bool:
-        return self.upper() not in ("", "0", "OFF", "NO", "N", "FALSE", "IGNORE")
+        return is_true(self)
 
 
-def supply(config: Any, lit_config: Any) -> None:
-    for name, value in lit_config.params.items():
-        if name.startswith(PARAM_PREFIX):
-            setattr(config, name.removeprefix(PARAM_PREFIX), Value(value))
+def set_given_values(config: Any) -> None:
+    """Those of --set."""
+    for assignment in records.of_config(config).options.config_values:
+        name, _, value = assignment.partition("=")
+        setattr(config, name, Value(value))
 
 
 def list_empty_variables() -> None:
@@ -50,9 +48,9 @@ class UnbuiltConfig(TestingConfig):  # type: ignore[misc]
 
     def __getattr__(self, name: str) -> Any:
         # lit has defaults of its own for the last two.
-        if name.startswith(("_", "endian_", "test_", "lit_")):
+        if name.startswith(("_", "endian", "test_", "lit_")):
             raise AttributeError(name)
-        for suffix, value in self.endian_defaults.items():
+        for suffix, value in records.of_config(self).defaults.items():
             if name.endswith(suffix):
                 return value
         if not config_view.is_library(sys._getframe(1)):
@@ -60,15 +58,14 @@ class UnbuiltConfig(TestingConfig):  # type: ignore[misc]
         return ""
 
 
-def apply(
-    config: Any, lit_config: Any, launchers: LauncherFolder, source_root: Path
-) -> None:
-    platform = launchers.platform
-    libraries = str(scratch.plain_path(platform.library_dir or launchers.root))
+def supply_defaults(config: Any, lit_config: Any, source_root: Path) -> None:
+    record = records.of_config(config)
+    target, platform = record.target, record.target.platform
+    libraries = str(target.libraries or target.root)
     sources = str(scratch.plain_path(source_root.parent))
-    config.endian_defaults = {
-        **dict.fromkeys(("tools_dir", "bin_dir"), str(launchers.bin)),
-        **dict.fromkeys(("obj_root", "binary_dir"), str(launchers.root)),
+    record.defaults = {
+        **dict.fromkeys(("tools_dir", "bin_dir"), str(target.search_path[0])),
+        **dict.fromkeys(("obj_root", "binary_dir"), str(target.root)),
         **dict.fromkeys(("lib_dir", "libs_dir", "library_dir"), libraries),
         **dict.fromkeys(("src_root", "source_dir"), sources),
         "_triple": platform.triple,

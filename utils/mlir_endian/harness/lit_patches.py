@@ -7,7 +7,9 @@ import copy
 import functools
 import inspect
 import io
+import multiprocessing
 import os
+import signal
 import sys
 import tempfile
 import threading
@@ -27,20 +29,25 @@ import lit.TestRunner
 import lit.util
 from lit.TestingConfig import TestingConfig
 
-from . import timeouts
-
 find_config = lit.discovery.dirContainsTestSuite
 find_tests = lit.discovery.find_tests_for_inputs
 
 _load_config = TestingConfig.load_from_path
 
 
-def fail_unexpected_passes() -> None:
-    """Debian patches its lit to let them through."""
+@functools.cache
+def apply() -> None:
+    """The patches that every run needs, under plain lit too."""
+    # Debian patches its lit to let unexpected passes through.
     lit.Test.XPASS.isFailure = True
+    # From Python 3.14, lit's workers would start afresh, and lack all our patches.
+    if os.name == "posix":
+        multiprocessing.set_start_method("fork", force=True)
+    _allow_external_shell()
+    _allow_timeouts()
 
 
-def allow_external_shell() -> None:
+def _allow_external_shell() -> None:
     """The platform chooses lit's version, and 23 refuses what older suites ask for."""
     create = lit.formats.ShTest.__init__
     if "force_execute_external" in inspect.signature(create).parameters:
@@ -49,7 +56,21 @@ def allow_external_shell() -> None:
         )
 
 
-def allow_timeouts() -> None:
+def _kill_with_descendants(pid: int) -> None:
+    parents = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError, IndexError):
+            # The name comes in brackets, and may itself hold any character.
+            fields = (folder / "stat").read_bytes().rpartition(b")")[2].split()
+            parents[int(folder.name)] = int(fields[1])
+    doomed = [pid]
+    for process in doomed:
+        doomed += [child for child, parent in parents.items() if parent == process]
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(process, signal.SIGKILL)
+
+
+def _allow_timeouts() -> None:
     """lit needs psutil for --timeout, where Linux's /proc is enough."""
     execute = lit.TestRunner.executeShCmd
 
@@ -66,7 +87,7 @@ def allow_timeouts() -> None:
     is_supported = lit.util.killProcessAndChildrenIsSupported()[0]
     if not is_supported and Path("/proc/self/stat").exists():
         lit.util.killProcessAndChildrenIsSupported = lambda: (True, "")
-        lit.util.killProcessAndChildren = timeouts.kill_with_descendants
+        lit.util.killProcessAndChildren = _kill_with_descendants
 
 
 def replace_discovery(config_finder: Any, test_finder: Any) -> None:
@@ -112,11 +133,16 @@ def around_configs(
 @contextlib.contextmanager
 def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
     original = getattr(owner, name)
+    is_own = name in vars(owner)
     setattr(owner, name, value)
     try:
         yield
     finally:
-        setattr(owner, name, original)
+        if is_own:
+            setattr(owner, name, original)
+        else:
+            # lit pickles its objects, and so would have to pickle a bound method.
+            delattr(owner, name)
 
 
 @contextlib.contextmanager
@@ -131,6 +157,58 @@ def before_attempts(start: Callable[[list[str]], list[str]]) -> Iterator[None]:
             wrapper = functools.partial(attempt, getattr(lit.TestRunner, name))
             stack.enter_context(replaced(lit.TestRunner, name, wrapper))
         yield
+
+
+def set_exec_path(test: Any, path: str) -> None:
+    """lit takes a test's working folder and its `%t` from this one path."""
+    test.getExecPath = lambda: path
+
+
+_REASONS_TO_SKIP = ("getMissingRequiredFeatures", "getUnsupportedFeatures")
+
+
+def skip_only_if_both_would(test: Any, other: Any) -> None:
+    """`other` is a copy with other features. It shares the markers that lit reads."""
+
+    def common(first: Any, second: Any) -> Any:
+        return lambda: [marker for marker in first() if marker in second()]
+
+    for name in _REASONS_TO_SKIP:
+        setattr(test, name, common(getattr(test, name), getattr(other, name)))
+
+
+def would_be_skipped(test: Any) -> bool:
+    """Whether lit would skip `test`, but for `skip_only_if_both_would`."""
+    return any(getattr(type(test), name)(test) for name in _REASONS_TO_SKIP)
+
+
+def with_time_limit(test: Any, lit_config: Any, seconds: int) -> tuple[Any, Any]:
+    """Copies that have this limit, unless they have one. lit 23 asks the config."""
+    test, lit_config = copy.copy(test), copy.copy(lit_config)
+    test.config = copy.copy(test.config)
+    if lit.util.killProcessAndChildrenIsSupported()[0]:
+        limit = lit_config.maxIndividualTestTime or seconds
+        lit_config._maxIndividualTestTime = limit
+        own = vars(test.config).get("maxIndividualTestTime")
+        test.config.maxIndividualTestTime = own or limit
+    return test, lit_config
+
+
+def first_test(params: dict[str, Any]) -> tuple[Any, Any]:
+    """Lets lit go as far as running its tests. Returns the first, and `lit_config`."""
+    found = []
+
+    def stop(tests: list[Any], lit_config: Any, *_: object) -> None:
+        found.append((tests[0], lit_config))
+        raise SystemExit
+
+    try:
+        with replaced(lit.main, "run_tests", stop):
+            lit.main.main(params)
+    except SystemExit:
+        if not found:
+            raise
+    return found[0]
 
 
 def parse_options(arguments: list[str]) -> Any:
@@ -149,12 +227,14 @@ def label_results(label: Callable[[Any], str]) -> None:
     def print_labelled(display: Any, test: Any) -> None:
         with contextlib.redirect_stdout(io.StringIO()) as text:
             print_result(display, test)
-        line = text.getvalue().replace("\n", f"{label(test)}\n", 1)
-        encoding = sys.stdout.encoding
-        print(line.encode(encoding, "replace").decode(encoding), end="", flush=True)
+        print(text.getvalue().replace("\n", f"{label(test)}\n", 1), end="", flush=True)
 
     def print_either(display: Any, test: Any) -> None:
-        (print_labelled if label(test) else print_result)(display, test)
+        # lit writes a failure's output to the real stream, and those have no label.
+        if label(test):
+            print_labelled(display, test)
+        else:
+            print_result(display, test)
 
     lit.display.Display.print_result = print_either
 
@@ -171,7 +251,7 @@ class _EditedReport:
         with tempfile.TemporaryDirectory() as folder:
             draft.output_file = os.path.join(folder, "report")
             draft.write_results(tests, elapsed)
-            text = Path(draft.output_file).read_text()
+            text = Path(draft.output_file).read_text(encoding="utf-8")
         text = self._edit(text, sorted(tests, key=lit.reports.by_suite_and_test_path))
         if hasattr(report, "_write_results_to_file"):
             # From 20 on, lit may choose the file's name.
@@ -189,6 +269,8 @@ def around_results(
 ) -> None:
     """Calls the first two around lit's summary, and the others for its reports."""
     print_results = lit.main.print_results
+    # A test's name or output may have what the locale's encoding cannot write.
+    lit.reports.open = functools.partial(open, encoding="utf-8", errors="replace")
     edits = {lit.reports.JsonReport: edit_json, lit.reports.XunitReport: edit_junit}
 
     def print_ours(tests: list[Any], elapsed: float, options: Any) -> None:

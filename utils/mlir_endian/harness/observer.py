@@ -8,13 +8,14 @@ import inspect
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import lit
 
 from ..execution import watch
-from .lit_hooks import replaced
+from ..execution.sandbox import Run
+from .lit_patches import replaced
 
 #: Python's audit events for files.
 _PATH_EVENTS = {
@@ -37,16 +38,16 @@ _BUILT_INS = [
 _POPEN = inspect.signature(subprocess.Popen.__init__)
 
 #: The last is told of this process's events, unless it is None.
-_listeners: list[Shell | None] = [None]
+_listeners: list[_Observer | None] = [None]
 
 
 def _on_audit_event(name: str, arguments: tuple[Any, ...]) -> None:
-    if shell := _listeners[-1]:
+    if observer := _listeners[-1]:
         if name == "open":
             writes = arguments[2] & (os.O_WRONLY | os.O_RDWR)
-            shell.note(watch.WRITTEN if writes else watch.READ, arguments[0])
+            observer.note(watch.WRITTEN if writes else watch.READ, arguments[0])
         elif name in _PATH_EVENTS:
-            shell.note(_PATH_EVENTS[name], arguments[0])
+            observer.note(_PATH_EVENTS[name], arguments[0])
 
 
 @functools.cache
@@ -55,37 +56,30 @@ def _start_listening() -> None:
 
 
 @contextlib.contextmanager
-def _telling(shell: Shell | None) -> Iterator[None]:
-    _listeners.append(shell)
+def _telling(observer: _Observer | None) -> Iterator[None]:
+    _listeners.append(observer)
     try:
         yield
     finally:
         _listeners.pop()
 
 
-def unobserved() -> contextlib.AbstractContextManager[None]:
+def paused() -> contextlib.AbstractContextManager[None]:
     """For what the harness itself does in the middle of a test."""
     return _telling(None)
 
 
-class Shell:
-    def __init__(
-        self,
-        kinds: str,
-        retarget: Callable[[str], str],
-        watched: Callable[[Mapping[str, str]], dict[str, str]],
-    ) -> None:
-        """Each process gets its words through `retarget`, and is `watched`."""
-        self._kinds, self._retarget, self._watched = kinds, retarget, watched
-        self.events: list[watch.Event] = []
+class _Observer:
+    def __init__(self, run: Run, move: Callable[[str], str]) -> None:
+        self._run, self._kinds, self._move = run, run.request.event_kinds, move
 
     def note(self, kind: str, path: object, process: int = 0) -> None:
         if kind in self._kinds and isinstance(path, (str, bytes, os.PathLike)):
             # Taking out `..` would be wrong after a link.
             whole = os.path.join(os.getcwd(), os.fsdecode(path))
-            self.events.append(watch.Event(kind, process, whole))
+            self._run.events.append(watch.Event(kind, process, whole))
 
-    def _probe(self, real: Callable[..., Any]) -> Callable[..., Any]:
+    def probing(self, real: Callable[..., Any]) -> Callable[..., Any]:
         def probe(path: Any, *more: Any, **options: Any) -> Any:
             if _listeners[-1] is self:
                 self.note(watch.PROBED, path)
@@ -93,22 +87,25 @@ class Shell:
 
         return probe
 
-    def _starter(self, real: Callable[..., None]) -> Callable[..., None]:
+    def starting(self, real: Callable[..., None]) -> Callable[..., None]:
         def move(word: Any) -> Any:
-            return self._retarget(word) if isinstance(word, str) else word
+            return self._move(word) if isinstance(word, str) else word
 
         def start(*arguments: Any, **options: Any) -> None:
             call = _POPEN.bind(*arguments, **options)
             given, words = call.arguments, call.arguments["args"]
             is_list = isinstance(words, (list, tuple))
-            words = given["args"] = [*map(move, words)] if is_list else move(words)
+            words = [move(word) for word in words] if is_list else move(words)
+            given["args"] = words
             given["executable"] = move(given.get("executable"))
             variables = os.environ if given.get("env") is None else given["env"]
-            given["env"] = self._watched(variables)
+            given["env"] = self._run.watched(variables)
             is_built_in = is_list and len(words) > 1 and words[1] in _BUILT_INS
             if is_built_in and watch.READ in self._kinds:
                 given["env"]["PYTHONDONTWRITEBYTECODE"] = "1"
-            first = "/bin/sh" if given.get("shell") else words[0] if is_list else words
+            first = words[0] if is_list else words
+            if given.get("shell"):
+                first = "/bin/sh"
             program = os.fsdecode(given["executable"] or first)
             if os.sep in program:
                 program = os.path.join(os.getcwd(), given.get("cwd") or "", program)
@@ -116,27 +113,27 @@ class Shell:
                 real(*call.args, **call.kwargs)
             except OSError:
                 for kind in (watch.STARTED, watch.NOT_STARTED):
-                    self.events.append(watch.Event(kind, 0, program))
+                    self._run.events.append(watch.Event(kind, 0, program))
                 raise
             process = arguments[0].pid
-            self.events.append(watch.Event(watch.STARTED, process, program))
+            self._run.events.append(watch.Event(watch.STARTED, process, program))
             if is_built_in:
                 self.note(watch.BUILT_IN, program, process)
 
         return start
 
-    @contextlib.contextmanager
-    def observed(self) -> Iterator[None]:
-        popen = subprocess.Popen
-        with contextlib.ExitStack() as stack:
-            stack.enter_context(
-                replaced(popen, "__init__", self._starter(popen.__init__))
-            )
-            if watch.READ in self._kinds:
-                _start_listening()
-                for name in ("stat", "lstat", "access"):
-                    stack.enter_context(
-                        replaced(os, name, self._probe(getattr(os, name)))
-                    )
-            with _telling(self):
-                yield
+
+@contextlib.contextmanager
+def observing(run: Run, move: Callable[[str], str]) -> Iterator[None]:
+    """Adds what the block does to `run`. Each word of its commands goes via `move`."""
+    observer, popen = _Observer(run, move), subprocess.Popen
+    with contextlib.ExitStack() as stack:
+        start = observer.starting(popen.__init__)
+        stack.enter_context(replaced(popen, "__init__", start))
+        if run.request.reads:
+            _start_listening()
+            for name in ("stat", "lstat", "access"):
+                probe = observer.probing(getattr(os, name))
+                stack.enter_context(replaced(os, name, probe))
+        with _telling(observer):
+            yield

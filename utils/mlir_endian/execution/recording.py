@@ -1,19 +1,25 @@
-"""What the recorder saw of a trial, for verdicts, `diff`, `doctor` and the cache."""
+"""What the recorder saw of a run, for verdicts, `diff`, `doctor` and the cache."""
 
 from __future__ import annotations
 
 import dataclasses
 import os
 import shutil
+import signal
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..platform import arguments
-from . import fields, launchers, watch
-from .launcher_folder import LauncherFolder
+from . import launchers, watch
+from .machine import Machine
 
-#: The log of all that a trial did outside its tools.
+#: The log of all that a run did outside its tools.
 OWN_LOG = "own.log"
+
+#: Where the repairs say what they did, as lines of a word and its subject.
+NOTES = "notes"
+
+_CRASHES = ("SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", "SIGSEGV", "SIGSYS", "SIGTRAP")
 
 _STREAM_NAMES = {"1": "stdout", "2": "stderr"}
 
@@ -37,8 +43,8 @@ State = dict[str, Version]
 
 
 @dataclasses.dataclass(frozen=True)
-class Run:
-    """One run of one tool. Without `Request.results`, only its start is known."""
+class Invocation:
+    """One execution of a tool. Without `Request.results`, only its start is known."""
 
     #: The launcher's folder, "bin" or "stock", and its name.
     kind: str
@@ -53,7 +59,7 @@ class Run:
     folder: str = ""
     environment: dict[str, str] = dataclasses.field(default_factory=dict)
     process: int = 0
-    #: Orders the runs as the test's text does, even if they ran at one time.
+    #: Orders the invocations as the test's text does, even if they ran at one time.
     place: tuple[tuple[int, ...], ...] = ()
     started: int = 0
     ended: int = 0
@@ -70,15 +76,21 @@ class Run:
     events: Sequence[watch.Event] = ()
 
     @property
+    def crashed(self) -> bool:
+        statuses = (-getattr(signal, name) for name in _CRASHES)
+        return bool(self.tool) and self.status in statuses
+
+    @property
     def changed(self) -> list[str]:
         """The paths that changed while it ran, which may be another's doing."""
-        return sorted(
-            path
-            for path in {*self.before, *self.after} - self.relayed
-            for old, new in [(self.before.get(path), self.after.get(path))]
-            if (old and old.name) != (new and new.name)
-            and (new or old or Version("", "")).kind != "opened"
-        )
+        paths = []
+        for path in sorted({*self.before, *self.after} - self.relayed):
+            old, new = self.before.get(path), self.after.get(path)
+            is_same = old and new and old.name == new.name
+            last = new or self.before[path]
+            if not is_same and last.kind != "opened":
+                paths.append(path)
+        return paths
 
 
 def _read_file(path: Path) -> bytes | None:
@@ -91,17 +103,47 @@ def _read_file(path: Path) -> bytes | None:
 
 @dataclasses.dataclass
 class Recording:
-    launchers: LauncherFolder
-    #: The copy of their root that the trial used.
+    machine: Machine
+    #: The copy of `machine.root` that the run used.
     root: Path
-    #: Where the trial's folder was as it ran, and where it is now.
+    #: Where the run's folder was as it ran, and where it is now.
     home: Path
     folder: Path
-    runs: list[Run]
-    #: What happened outside the runs.
+    invocations: list[Invocation]
+    #: What happened outside the invocations.
     events: list[watch.Event]
+    #: The repairs that changed something.
+    repairs: set[str]
+    #: The names of the programs and plugins that used `Request.blob_guess`.
+    blob_users: set[str]
+    #: Whether a warm worker was killed, which spoils the results.
+    lost_a_worker: bool = False
     #: What to call some paths when results are shown.
     names: dict[str, str] = dataclasses.field(default_factory=dict)
+
+    @classmethod
+    def read(cls, folder: Path, machine: Machine, root: Path) -> Recording:
+        record = folder / "record"
+        # A recorder that was started in the background may not have written yet.
+        files = (file for file in record.glob("*.run") if file.stat().st_size)
+        invocations = list(map(_read_invocation, files))
+        invocations.sort(key=lambda each: (each.place, each.started))
+        for kind, name in launchers.read_calls(record):
+            command = machine.command_of(kind, name)
+            refusal = "".join(command["refusal"])
+            invocations.append(Invocation(kind, name, command["tool"][0], refusal))
+        lines = os.fsdecode(_read_file(record / NOTES) or b"").splitlines()
+        notes = [line.partition(" ") for line in lines]
+        return cls(
+            machine,
+            root,
+            home=folder,
+            folder=folder,
+            invocations=invocations,
+            events=watch.read(record / OWN_LOG),
+            repairs={what for word, _, what in notes if word == "repaired"},
+            blob_users={Path(f).name for word, _, f in notes if word == "guessed"},
+        )
 
     @property
     def state(self) -> Path:
@@ -109,25 +151,29 @@ class Recording:
 
     @property
     def all_events(self) -> list[watch.Event]:
-        return [*self.events, *(event for run in self.runs for event in run.events)]
+        return self.events + [e for each in self.invocations for e in each.events]
 
-    def stdin_of(self, run: Run) -> Path:
-        return self.folder / "record" / f"{run.started}-{run.process}.0"
+    @property
+    def first_crash(self) -> Invocation | None:
+        return next((each for each in self.invocations if each.crashed), None)
+
+    def stdin_of(self, invocation: Invocation) -> Path:
+        return self.folder / "record" / f"{invocation.started}-{invocation.process}.0"
 
     def content(self, version: Version) -> bytes | None:
         """None if it could not be copied."""
         return _read_file(self.folder / "record" / version.name)
 
-    def contents(self, run: Run, path: str) -> Iterator[bytes | None]:
-        """What was at `path` as `run` ended, and then at each later look.
+    def contents(self, invocation: Invocation, path: str) -> Iterator[bytes | None]:
+        """What was at `path` as `invocation` ended, and then at each later look.
 
         None is for no file. Times at which it was being written are passed over.
         """
-        states = [(each.started, each.before) for each in self.runs]
-        states += [(each.ended, each.after) for each in self.runs]
+        states = [(each.started, each.before) for each in self.invocations]
+        states += [(each.ended, each.after) for each in self.invocations]
         is_own = Path(path).is_relative_to(self.state)
         for time, state in sorted(states, key=lambda pair: pair[0]):
-            if time < run.ended or not (is_own or path in state):
+            if time < invocation.ended or not (is_own or path in state):
                 continue
             if not (version := state.get(path)):
                 yield None
@@ -136,9 +182,9 @@ class Recording:
         if is_own:
             yield _read_file(self.folder / Path(path).relative_to(self.home))
 
-    def restore(self, run: Run) -> None:
-        """Gives the present trial the files that `run` started with."""
-        for path, version in sorted(run.before.items()):
+    def restore(self, invocation: Invocation) -> None:
+        """Gives the present run the files that `invocation` started with."""
+        for path, version in sorted(invocation.before.items()):
             copy = self.folder / "record" / version.name
             if version.kind == "folder":
                 os.makedirs(path, exist_ok=True)
@@ -151,13 +197,13 @@ def _read_state(entries: Sequence[str]) -> State:
     return {path: Version(*version.split(":")) for version, path in pairs}
 
 
-def _read_run(file: Path) -> Run:
-    record = fields.read(file)
+def _read_invocation(file: Path) -> Invocation:
+    record = launchers.read_fields(file)
     started, process = map(int, file.stem.split("-"))
     launcher, folder = Path(record["launcher"][0]), record["folder"][0]
     words = arguments.expand_response_files(record["argument"], Path(folder))
     births = [tuple(map(int, each.split())) for each in record["born"]]
-    return Run(
+    return Invocation(
         kind=launcher.parent.name,
         name=launcher.name,
         tool=record["tool"][0],
@@ -167,7 +213,7 @@ def _read_run(file: Path) -> Run:
         folder=folder,
         environment=dict(each.partition("=")[::2] for each in record["variable"]),
         process=process,
-        # The ancestors of a warm worker's child say nothing of this trial.
+        # The ancestors of a warm worker's child say nothing of this run.
         place=tuple(births[:1] if record["orphan"] else reversed(births)),
         started=started,
         ended=int(record["ended"][0]) if record["ended"] else started,
@@ -184,17 +230,3 @@ def _read_run(file: Path) -> Run:
         unseen=tuple(dict.fromkeys(record["unseen"])),
         events=watch.read(file.with_suffix(".log")),
     )
-
-
-def read(
-    now: Path, folder: LauncherFolder, root: Path, events: Sequence[watch.Event]
-) -> Recording:
-    record = now / "record"
-    # A recorder that was started in the background may not have written yet.
-    files = (file for file in record.glob("*.run") if file.stat().st_size)
-    runs = sorted(map(_read_run, files), key=lambda run: (run.place, run.started))
-    for kind, name in launchers.read_calls(record):
-        plan = folder.plan(kind, name)
-        runs.append(Run(kind, name, plan["tool"][0], "".join(plan["refusal"])))
-    own = [*events, *watch.read(record / OWN_LOG)]
-    return Recording(folder, root, now, now, runs, own)

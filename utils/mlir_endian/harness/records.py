@@ -1,0 +1,82 @@
+"""What we keep on lit's configs, tests and results: one record each, as `endian`."""
+
+from __future__ import annotations
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from ..execution.machine import Machine
+from ..options import Options
+
+
+@dataclasses.dataclass
+class ConfigRecord:
+    options: Options
+    target: Machine
+    #: None unless tests are compared.
+    reference: Machine | None
+    #: The folder below which a command line can name the suite's tests.
+    folder: Path | None = None
+    #: Whether the config read `sys.byteorder` or `platform.machine()`.
+    asks_processor: bool = False
+    #: For a suite that was never built: its variables' values, by how their names end.
+    defaults: dict[str, str] = dataclasses.field(default_factory=dict)
+
+    @property
+    def machines(self) -> list[Machine]:
+        return [self.target, self.reference] if self.reference else [self.target]
+
+
+@dataclasses.dataclass
+class TestRecord:
+    #: For a test with no config, the folder that the command line named.
+    named_folder: Path | None = None
+    #: Whether the reference has a config of its own, which was searched for the test.
+    has_own_reference: bool = False
+    #: The test as that config has it, or None if it is left out there.
+    on_reference: Any = None
+
+
+@dataclasses.dataclass
+class ResultRecord:
+    ran_tools: bool = False
+    #: Whether its tools' results were compared with the reference's.
+    compared: bool = False
+    cached: bool = False
+    #: Whether Python ran in it with this machine's byte order, and not the target's.
+    host_python: bool = False
+    #: Whether it is wrong without the repairs.
+    needs_repairs: bool = False
+    #: The order of blobs in memory that it needed, for each program or plugin.
+    blob_orders: dict[str, str] = dataclasses.field(default_factory=dict)
+    #: Why it is not a plain pass, in one line.
+    reason: str = ""
+    #: The command that explains its difference.
+    advice: str = ""
+    #: Whether it differs in a way that a known difference may excuse.
+    may_be_known: bool = False
+
+
+def is_configured(config: Any) -> bool:
+    return "endian" in vars(config)
+
+
+def of_config(config: Any) -> ConfigRecord:
+    record: ConfigRecord = config.endian
+    return record
+
+
+def of_test(test: Any) -> TestRecord:
+    record: TestRecord = vars(test).setdefault("endian", TestRecord())
+    return record
+
+
+def of_result(result: Any) -> ResultRecord:
+    record: ResultRecord = vars(result).setdefault("endian", ResultRecord())
+    return record
+
+
+def suite_folder(test: Any) -> str:
+    """Where the sources of a test's suite start."""
+    return str(of_test(test).named_folder or test.suite.source_root)
