@@ -45,6 +45,22 @@ def build(setup: Setup) -> Iterator[Line]:
         at_most=1.15,
     )
 
+    # The plain build of the reference is the one that the user already has.
+    beside = (
+        *us,
+        "build",
+        f"--platform={setup.platform}",
+        "-B",
+        setup.folder / "beside",
+    )
+    shutil.rmtree(setup.folder / setup.platform)
+    ours, cross = side_by_side(
+        job((*beside, "--reference", setup.folder / names[1])),
+        plain(setup.platform),
+        rounds=1,
+    )
+    yield time_line("`build --reference` / one plain cross build", ours, cross, 1.15)
+
     edit = ("touch", source / "DoublePass.cpp")
     ours, native = side_by_side(
         job(edit, both, (*us, "lit", "--compare", out / setup.platform / "test")),

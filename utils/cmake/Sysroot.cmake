@@ -15,9 +15,20 @@ list(PREPEND CMAKE_PROGRAM_PATH ${ENDIAN_HOST_LLVM_TOOLS_DIR})
 # A compiler would take its own C and C++ libraries before the sysroot's.
 set(endian_libraries "${CMAKE_SYSROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
 if(CMAKE_SYSROOT AND EXISTS "${endian_libraries}/libstdc++.so")
-  foreach(kind EXE SHARED MODULE)
-    set(CMAKE_${kind}_LINKER_FLAGS_INIT "\"-B${endian_libraries}\" \
-\"-L${endian_libraries}\" -Xlinker \"-rpath-link=${endian_libraries}\"")
+  set(endian_flags "\"-B${endian_libraries}\" \"-L${endian_libraries}\" \
+-Xlinker \"-rpath-link=${endian_libraries}\"")
+  foreach(endian_kind EXE SHARED MODULE)
+    # The user may have set either, and the first overrules the second.
+    set(endian_name CMAKE_${endian_kind}_LINKER_FLAGS)
+    string(FIND "$CACHE{${endian_name}}" "${endian_flags}" endian_at)
+    if(DEFINED CACHE{${endian_name}} AND endian_at EQUAL -1)
+      set_property(CACHE ${endian_name} PROPERTY VALUE
+        "${endian_flags} $CACHE{${endian_name}}")
+    endif()
+    string(FIND "${${endian_name}_INIT}" "${endian_flags}" endian_at)
+    if(endian_at EQUAL -1)
+      string(PREPEND ${endian_name}_INIT "${endian_flags} ")
+    endif()
   endforeach()
 endif()
 

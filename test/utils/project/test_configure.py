@@ -1,10 +1,12 @@
 """`mlir-endian build`, with CMake as people use it."""
 
+import json
 import shutil
 
-from mlir_endian.platform import locations
+from mlir_endian.platform import elf, locations
 
 from ..support import COMMAND, ROOT, SuiteTest, workflow_step
+from .small_project import SmallProjectTest
 
 
 class ConfigureTest(SuiteTest):
@@ -16,12 +18,6 @@ class ConfigureTest(SuiteTest):
         start = "cmake_minimum_required(VERSION 3.21)\nproject(own CXX)\n"
         self.write("source/CMakeLists.txt", start + text)
         self.write("source/a.cpp", "int main() {}\n")
-
-    def test_the_compiler_that_was_asked_for_is_used(self):
-        self.project("add_executable(a a.cpp)\n")
-        self.endian("build", "source", "-DCMAKE_CXX_COMPILER=clang++-14", "-B", "out")
-        self.assertIn(b"clang version", (self.folder / "out/s390x/a").read_bytes())
-        self.endian("run", "--platform=out/s390x", "a")
 
     def test_the_workflow_tests_the_tools_of_each_commit(self):
         self.project(
@@ -60,7 +56,7 @@ class ConfigureTest(SuiteTest):
 
     def test_llvms_targets_have_their_libraries(self):
         self.project(
-            "enable_language(C)\nfind_package(MLIR REQUIRED CONFIG)\n"
+            "find_package(MLIR REQUIRED CONFIG)\n"
             "add_executable(a a.cpp)\n"
             "target_link_libraries(a LLVMDebuginfod LLVMLineEditor LLVMSupport)\n"
         )
@@ -73,3 +69,97 @@ class ConfigureTest(SuiteTest):
         self.assert_one_line("leave MLIR_DIR out", "build", "source", "-DMLIR_DIR=x")
         said = self.endian("build", "source", status=2).stderr
         self.assertRegex(said, "(?s)Give OWN_OPTION.*cannot configure")
+
+
+#: Logs the command that it stands before, in the build folder.
+LAUNCHER = '#!/bin/sh\necho "$*" >>launched\nexec "$@"\n'
+
+#: Our launcher takes a library of this name for MLIR.
+OWN_CORE = """add_library(core STATIC a.cpp)
+set_property(TARGET core PROPERTY OUTPUT_NAME MLIRIR)
+"""
+
+
+class HabitsTest(SmallProjectTest):
+    def tool(self, side="s390x"):
+        return self.folder / "out" / side / "bin/tool"
+
+    def assert_runs(self):
+        self.assertEqual(elf.describe(elf.machine(self.tool())), "s390x")
+        self.endian("run", "--platform=out/s390x", "tool")
+
+    def test_a_preset_with_its_own_generator_toolchain_and_flags(self):
+        preset = {
+            "name": "own",
+            "generator": "Unix Makefiles",
+            "binaryDir": "elsewhere",
+            "toolchainFile": "${sourceDir}/clang.cmake",
+            "cacheVariables": {
+                "CMAKE_BUILD_TYPE": "Release",
+                "CMAKE_EXE_LINKER_FLAGS": "-Wl,--as-needed",
+            },
+        }
+        files = {
+            "CMakePresets.json": json.dumps(
+                {"version": 3, "configurePresets": [preset]}
+            ),
+            "clang.cmake": "set(CMAKE_C_COMPILER clang-14)\n"
+            "set(CMAKE_C_FLAGS_INIT -DOK=0)",
+            "tool.c": "int main(void) { return OK; }",
+        }
+        self.project("add_executable(tool tool.c)", files)
+        for words in (["--preset", "own"], ["--toolchain", "source/clang.cmake"]):
+            self.build(*words)
+            self.assert_runs()
+            for side in ("native", "s390x"):
+                self.assertIn(b"clang version", self.tool(side).read_bytes())
+                has_lines = elf.has_section(self.tool(side), ".debug_line")
+                self.assertEqual(has_lines, words[0] != "--preset")
+        self.assertTrue((self.folder / "out/s390x/Makefile").exists())
+
+    def test_a_toolchain_for_one_processor_is_refused(self):
+        cross = (
+            "set(CMAKE_SYSTEM_NAME Linux)\nset(CMAKE_C_COMPILER s390x-linux-gnu-gcc)"
+        )
+        self.project("", {"cross.cmake": cross})
+        said = self.build("--toolchain=source/cross.cmake", status=2).stderr
+        self.assertRegex(said, "built for s390x.*toolchain file serve both sides")
+
+    def test_a_compiler_behind_a_launcher(self):
+        launcher = self.plain_folder / "launcher"
+        launcher.write_text(LAUNCHER)
+        launcher.chmod(0o755)
+        self.project("add_executable(tool sound.c)")
+        log = self.folder / "out/s390x/launched"
+        for compiler, cross in (
+            ("gcc", "s390x-linux-gnu-gcc"),
+            ("clang-14", "clang-14"),
+        ):
+            self.build(env={"CC": f"{launcher} {compiler} -O1"})
+            self.assertRegex(log.read_text(), rf"(?m)^{cross} -O1 .*sound\.c$")
+        # CMake now runs again without that variable.
+        self.project("add_executable(tool sound.c)\nadd_compile_definitions(EDITED)")
+        self.endian("--build", "out/s390x", command=["cmake"])
+        self.assertRegex(log.read_text(), "clang-14 -O1 .*-DEDITED")
+        self.assert_runs()
+
+    def test_the_projects_linker_launchers_run_and_so_does_ours(self):
+        self.project(
+            'set(CMAKE_CXX_LINKER_LAUNCHER "${PROJECT_SOURCE_DIR}/launcher")\n'
+            "set_property(GLOBAL PROPERTY RULE_LAUNCH_LINK ccache)\n"
+            "add_subdirectory(below)",
+            {
+                "launcher": LAUNCHER,
+                "below/CMakeLists.txt": f"{OWN_CORE}add_executable(tool a.cpp)\n"
+                "target_link_libraries(tool core)",
+                "below/a.cpp": "int main() {}",
+            },
+            languages="CXX",
+        )
+        (self.folder / "source/launcher").chmod(0o755)
+        self.build()
+        log = (self.folder / "out/s390x/launched").read_text()
+        self.assertIn("libMLIREndianLink.a", log)
+
+        said = self.build("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON", status=2).stderr
+        self.assertIn("libMLIRIR.a: MLIR is compiled for link-time optimization", said)

@@ -62,6 +62,23 @@ class OwnMLIRTest(CommandTest):
         self.assertIn("'ppc64' has no MLIR, and the project builds none", said)
         self.assertIn("qemu-ppc64", self.endian("doctor", "--platform=ppc64").stdout)
 
+    def test_an_existing_build_of_it_is_the_reference(self):
+        launcher = self.write("launcher", LAUNCHER)
+        launcher.chmod(0o755)
+        option = f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}"
+        self.endian(PROJECT, "-GNinja", "-Bmine", option, command=["cmake"])
+        self.endian("build", "-B", "out", "--reference=mine")
+        said = self.endian("diff", "out/s390x/bin/own-opt", input="", status=1).stdout
+        self.assertRegex(
+            said, "(?s)x86_64-unknown-linux-gnu 1.*s390x-unknown-linux-gnu 0"
+        )
+
+    def test_link_time_optimization_is_refused_before_anything_is_compiled(self):
+        option = "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"
+        said = self.endian("build", PROJECT, option, status=2).stderr
+        self.assertIn("link-time optimization", said)
+        self.assertNotIn("building", said)
+
     def test_as_a_part_of_that_build_we_take_no_installed_mlir(self):
         self.endian(
             *(PROJECT, "-Bout", f"-DEXTERNAL_PROJECT={ROOT}"),

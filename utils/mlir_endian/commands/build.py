@@ -8,11 +8,11 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..errors import UserError
 from ..platform import locations
 from ..platform.platforms import Platform
-from ..project import building, cmake
+from ..project import building, cmake, existing
 from ..setup import provision
-from . import add_project_arguments
 from .platforms import load_pair, load_platform
 
 EPILOG = """\
@@ -21,6 +21,8 @@ examples:
     mlir-endian build -B out my-project
   Build one tool against MLIR 23, with an argument for CMake:
     mlir-endian build --platform s390x-23 --target foo-opt . -DFOO_PYTHON=OFF
+  Build only out/s390x, to compare with the build that you have:
+    mlir-endian build -B out --reference my-build
 """
 
 
@@ -47,7 +49,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="T",
         help="build only this target; may be repeated",
     )
-    add_project_arguments(parser)
+    parser.add_argument(
+        "--reference",
+        type=Path,
+        metavar="DIR",
+        help="a native build that you have: take its source and options, "
+        "and build only the other side",
+    )
+    parser.add_argument(
+        "source",
+        nargs="?",
+        type=Path,
+        metavar="SOURCE",
+        help="the folder of CMakeLists.txt",
+    )
+    parser.add_argument(
+        "rest",
+        nargs=argparse.REMAINDER,
+        metavar="CMAKE ARGS...",
+        help="passed on to CMake",
+    ).required = False
 
 
 def _command(args: argparse.Namespace, target: Platform, rest: Sequence[str]) -> str:
@@ -56,32 +77,61 @@ def _command(args: argparse.Namespace, target: Platform, rest: Sequence[str]) ->
     is_path = os.path.exists(args.platform) and args.platform != target.name
     words.append(f"--platform={target.file if is_path else args.platform}")
     words += [f"--target={name}" for name in args.target]
-    words += [str(Path(args.source).absolute()), *rest]
+    if args.reference:
+        return shlex.join([*words, f"--reference={args.reference.absolute()}"])
+    words += [str(args.source.absolute()), *rest]
     assignments = [f"{name}={value}" for name, value in cmake.variables().items()]
     if rest or assignments:
         words = ["env", "-C", os.getcwd(), *assignments, *words]
     return shlex.join(words)
 
 
-def main(args: argparse.Namespace) -> int:
-    # Our options may follow the source too, where CMake would take them for its own.
+def _cmake_arguments(args: argparse.Namespace) -> list[str]:
+    """Our options may follow the source too, where they would go to CMake."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--platform")
     parser.add_argument("-B", dest="folder", type=Path)
     parser.add_argument("--target", action="append")
-    rest = parser.parse_known_args(args.rest, args)[1]
-    load_platform(
-        load_platform(args.platform, builds_it=True).reference, builds_it=True
-    )
+    parser.add_argument("--reference", type=Path)
+    return parser.parse_known_args(args.rest, args)[1]
+
+
+def _source(args: argparse.Namespace, rest: Sequence[str]) -> Path:
+    if not args.reference:
+        if not args.source:
+            raise UserError("name the folder of CMakeLists.txt, or give --reference")
+        return Path(args.source).resolve()
+    source = existing.source_of(args.reference)
+    if args.source and args.source.resolve() != source.resolve():
+        raise UserError(
+            f"'{args.reference}' is a build of {source}, not of '{args.source}'"
+        )
+    if rest:
+        raise UserError(
+            f"both sides take their options from '{args.reference}'; "
+            f"configure that with {shlex.join(rest)}, and leave it out here"
+        )
+    return source
+
+
+def main(args: argparse.Namespace) -> int:
+    rest = _cmake_arguments(args)
+    source = _source(args, rest)
+    named = load_platform(args.platform, builds_it=True)
+    load_platform(named.reference, builds_it=True)
     target, reference = load_pair(args.platform)
     for platform in (reference, target):
         provision.provide_llvm_needs(platform)
-    source = Path(args.source)
     command = _command(args, target, rest)
-    request = building.Request(source.resolve(), rest, args.target, command)
-    suites = building.build(target, reference, args.folder, request)
+    request = building.Request(
+        source, rest, args.target, command, wants_lines=not args.reference
+    )
+    if args.reference:
+        side = existing.build(target, reference, args.reference, args.folder, request)
+    else:
+        side = building.build(target, reference, args.folder, request)
     folder = args.folder / target.name
-    tests = [str(folder / suite) for suite in suites]
+    tests = [str(folder / suite.relative_to(side.folder)) for suite in side.suites()]
     tests = tests or [f"--platform={folder}", str(source / "test")]
     command = shlex.join([locations.command_name(), "lit", "--compare", *tests])
     print(f"To run the tests on both and compare them:\n  {command}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..errors import UserError
 from ..options import Options
@@ -124,6 +125,8 @@ def choose_platforms(
     built.require_unchanged()
     if chosen.build_dir == built.target:
         target = chosen
+    if reference_name and Path(reference_name).resolve() == built.reference:
+        reference_name = None
     other = load_platform(reference_name or target.reference)
     if other.build_dir and other.build_dir not in built.folders:
         _pair_of(other)  # Another build is compared with, and must be finished too.

@@ -1,6 +1,7 @@
 """The record that makes two build folders a pair, whose tests may be compared.
 
-It lies in the target's folder. A reference that we built has a link to it.
+It lies in the target's folder. The reference's has a link to it, unless that
+folder is the user's own, which we leave alone. Then the link is in the cache.
 """
 
 from __future__ import annotations
@@ -8,15 +9,21 @@ from __future__ import annotations
 import dataclasses
 import json
 import os
+import zlib
 from pathlib import Path
 
 from .. import whole_file
 from ..errors import UserError
-from . import description
+from . import description, locations
 
 RECORD = description.IN_FOLDER.with_name("pair.json")
 
 _BUILD_AGAIN = "run your 'mlir-endian build' command again"
+
+
+def link_in_cache(reference: Path) -> Path:
+    name = f"{zlib.crc32(os.fsencode(reference)):08x}.json"
+    return locations.cache_root() / "references" / name
 
 
 @dataclasses.dataclass(frozen=True)
@@ -34,8 +41,11 @@ class Pair:
     @classmethod
     def read(cls, folder: Path) -> Pair | None:
         """The record of either folder. None if it has none that is about it."""
+        file = folder / RECORD
+        if not os.path.lexists(file):
+            file = link_in_cache(folder)
         try:
-            fields = json.loads((folder / RECORD).read_bytes())
+            fields = json.loads(file.read_bytes())
             pair = cls(
                 Path(fields["target"]),
                 Path(fields["reference"]),
@@ -97,7 +107,7 @@ def require_finished(folder: Path) -> Pair:
 
 def is_build_folder(folder: Path) -> bool:
     """Whether `mlir-endian build` has worked in it, with success or without."""
-    if os.path.lexists(folder / RECORD):
+    if os.path.lexists(folder / RECORD) or Pair.read(folder):
         return True
     file = folder / description.IN_FOLDER
     return os.path.isfile(file) and "build_dir" in description.read(file)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,20 +17,22 @@ from . import aggregates, cmake, link, own_mlir, record
 from .steps import locked
 
 #: One value of these cannot be right for two processors.
-_OURS_TO_SET = ("MLIR_DIR", "LLVM_DIR", "CMAKE_TOOLCHAIN_FILE", "CMAKE_SYSROOT")
+_OURS_TO_SET = ("MLIR_DIR", "LLVM_DIR", "CMAKE_SYSROOT")
 
 #: CMake, lit and CTest write here whenever they run.
-_SCRATCH = ("CMakeFiles", "Output", "Testing", "__pycache__", cmake.STAMP)
+SCRATCH = ("CMakeFiles", "Output", "Testing", "__pycache__", cmake.STAMP)
 
-_LAUNCHER = "CMAKE_CXX_LINKER_LAUNCHER"
-_MODULES = locations.SOURCE_ROOT / "utils" / "cmake"
+#: The lines and functions that `diff` names, without the cost of variables.
+_DEBUG_OPTION = "-g1"
+
+MODULES = locations.SOURCE_ROOT / "utils" / "cmake"
 
 
 def _toolchain(platform: Platform) -> dict[str, object]:
     """What makes CMake build for a platform. Empty if we have no file for it."""
-    file = _MODULES / f"{platform.triple.split('-')[0]}-linux-gnu.cmake"
+    file = MODULES / f"{platform.triple.split('-')[0]}-linux-gnu.cmake"
     if platform.loader and platform.sysroot and not platform.emulator:
-        file = _MODULES / "native-sysroot.cmake"
+        file = MODULES / "native-sysroot.cmake"
     elif not (platform.emulator and file.is_file()):
         return {}
     sysroot = {"CMAKE_SYSROOT": platform.sysroot} if platform.sysroot else {}
@@ -60,7 +63,7 @@ def settings_for(platform: Platform) -> dict[str, object]:
         settings["ENDIAN_HOST_LLVM_TOOLS_DIR"] = folder
         if "CMAKE_TOOLCHAIN_FILE" not in settings:
             # Our toolchain files include this, and the user's will not.
-            settings["CMAKE_PROJECT_INCLUDE"] = _MODULES / "HostTableGen.cmake"
+            settings["CMAKE_PROJECT_INCLUDE"] = MODULES / "HostTableGen.cmake"
     return settings
 
 
@@ -73,10 +76,16 @@ class Request:
     targets: Sequence[str]
     #: Asks for it again, from any folder.
     command: str
+    #: Whether to add debug information, if the arguments give no build type.
+    wants_lines: bool = True
+
+    @functools.cached_property
+    def user_settings(self) -> dict[str, str]:
+        return cmake.user_settings(self.source, self.arguments)
 
 
 @dataclasses.dataclass(frozen=True)
-class _Side:
+class Side:
     """One platform's build of the project."""
 
     platform: Platform
@@ -109,13 +118,57 @@ class _Side:
             repairs = self.platform.endian_file("lib")
             version = link.version(repairs)
         launcher = [*launchers.calling(link.main), str(repairs), str(version)]
+        settings["LLVM_EXTERNAL_LIT"] = f"{locations.COMMAND}-lit"
+        explicit = cmake.definitions(self.request.arguments)
+        settings = {k: v for k, v in settings.items() if k not in explicit}
+        return {**settings, **self._toolchains(), **self._additions(launcher)}
+
+    def _toolchains(self) -> dict[str, object]:
+        """The platform's toolchain file, after any of the user's."""
+        settings = _toolchain(self.platform)
+        name = self.request.user_settings.get("CMAKE_TOOLCHAIN_FILE")
+        if not name:
+            return settings
+        # Versions of CMake differ in which folder a relative path starts from.
+        own = self.request.source / name
+        if not own.exists():
+            own = Path(name).absolute()
+        if not settings:
+            return {"CMAKE_TOOLCHAIN_FILE": own}
+        return {
+            **settings,
+            "CMAKE_TOOLCHAIN_FILE": MODULES / "ChainToolchains.cmake",
+            "ENDIAN_USER_TOOLCHAIN": own,
+            "ENDIAN_PLATFORM_TOOLCHAIN": settings["CMAKE_TOOLCHAIN_FILE"],
+        }
+
+    def _additions(self, launcher: Sequence[str]) -> dict[str, object]:
+        """Project.cmake, and what it reads."""
+        given = self.request.user_settings
         # CMake takes a list apart at each semicolon that has no backslash.
         words = [word.replace(";", r"\;") for word in launcher]
-        given = cmake.definitions(self.request.arguments)
-        words += filter(None, [given.get(_LAUNCHER, os.environ.get(_LAUNCHER))])
-        settings["LLVM_EXTERNAL_LIT"] = f"{locations.COMMAND}-lit"
-        settings = {k: v for k, v in settings.items() if k not in given}
-        return {**settings, _LAUNCHER: ";".join(words)}
+        settings: dict[str, object] = {
+            "CMAKE_PROJECT_INCLUDE_BEFORE": MODULES / "Project.cmake",
+            "ENDIAN_USER_INCLUDE_BEFORE": given.get("CMAKE_PROJECT_INCLUDE_BEFORE", ""),
+            "ENDIAN_LINKER_LAUNCHER": ";".join(words),
+        }
+        if self.request.wants_lines and not given.get("CMAKE_BUILD_TYPE"):
+            settings["ENDIAN_DEBUG_OPTION"] = _DEBUG_OPTION
+        return settings
+
+    def check(self) -> None:
+        """Refuses what cannot work, before any folder is touched."""
+        platform, source = self.platform, self.request.source
+        if not (source / "CMakeLists.txt").is_file():
+            raise UserError(f"no CMakeLists.txt in '{source}'")
+        for name in cmake.definitions(self.request.arguments).keys() & _OURS_TO_SET:
+            raise UserError(
+                f"leave {name} out; --platform chooses it for each processor"
+            )
+        if platform.emulator and not _toolchain(platform):
+            raise UserError(f"there is no toolchain file for {platform.triple}")
+        if self.folder in (platform.build_dir, platform.endian_prefix):
+            raise UserError(f"{self.folder} is the platform itself; give another -B")
 
     def configure(self, own_mlir_in: cmake.Build | None) -> None:
         settings = self.settings(own_mlir_in)
@@ -124,16 +177,21 @@ class _Side:
         except cmake.ConfigureError as error:
             advice = "Add the arguments that it asks for, and run this again"
             raise UserError(f"{error}. {advice}") from None
+        finally:
+            # If this fails, it is the true reason for any other failure.
+            record.check_processor(self.platform, self.build.compiler_samples())
 
-    def make(self, reference: _Side) -> None:
+    def make(self, reference: cmake.Build, reference_platform: Path) -> None:
         """Builds the project, and makes its folder a platform."""
         base, package = self.platform, None
-        is_own = own_mlir.is_built_by(reference.build)
-        self.configure(reference.build if is_own else None)
+        is_own = own_mlir.is_built_by(reference)
+        self.configure(reference if is_own else None)
         try:
             if is_own:
-                toolchain = _toolchain(self.platform)
-                base = own_mlir.build_repairs(self.build, reference.build, toolchain)
+                folder = self.folder / own_mlir.FOLDER
+                base = own_mlir.build_repairs(
+                    self.build, reference, self._toolchains(), folder
+                )
                 package = own_mlir.package_folder(self.build)
             self.build.build(self.request.targets)
         finally:
@@ -145,7 +203,7 @@ class _Side:
             "inherit": base.file,
             "build_dir": os.path.relpath(self.folder, file.parent),
             "mlir_dir": package,
-            "reference": reference.folder,
+            "reference": reference_platform,
             "tool_dirs": self.build.program_folders(),
         }
         description.write(file, fields)
@@ -185,26 +243,12 @@ class _Side:
         return found
 
 
-def _configure_afresh_if_changed(sides: Sequence[_Side], request: Request) -> None:
-    """Both or neither, since a cache keeps the defaults of an earlier source."""
+def configure_afresh_if_changed(sides: Sequence[Side]) -> None:
+    """All or none, since a cache keeps the defaults of an earlier source."""
+    request = sides[0].request
     if not all(s.build.is_untouched(request.source, request.arguments) for s in sides):
         for side in sides:
             side.build.forget()
-
-
-def _check(target: _Side, reference: _Side) -> None:
-    request = target.request
-    if not (request.source / "CMakeLists.txt").is_file():
-        raise UserError(f"no CMakeLists.txt in '{request.source}'")
-    for name in cmake.definitions(request.arguments).keys() & _OURS_TO_SET:
-        raise UserError(f"leave {name} out; --platform chooses it for each processor")
-    if target.platform.emulator and not _toolchain(target.platform):
-        raise UserError(f"there is no toolchain file for {target.platform.triple}")
-    if target.folder == reference.folder and target != reference:
-        raise UserError(f"both platforms would be built in {target.folder}; rename one")
-    for side in (target, reference):
-        if side.folder in (side.platform.build_dir, side.platform.endian_prefix):
-            raise UserError(f"{side.folder} is the platform itself; give another -B")
 
 
 def build(
@@ -212,20 +256,23 @@ def build(
     reference_platform: Platform,
     folder: Path,
     request: Request,
-) -> list[Path]:
-    """Makes a pair in `folder`. Returns the target's lit suites, from its folder."""
+) -> Side:
+    """Makes a pair in `folder`, and returns the target's side."""
     target, reference = (
-        _Side(platform, (folder / platform.name).resolve(), request)
+        Side(platform, (folder / platform.name).resolve(), request)
         for platform in (target_platform, reference_platform)
     )
-    _check(target, reference)
+    target.check()
+    reference.check()
+    if target.folder == reference.folder and target != reference:
+        raise UserError(f"both platforms would be built in {target.folder}; rename one")
     # Most errors show on both, and this machine's compiler is the better known.
     sides = [target] if target == reference else [reference, target]
     with locked(folder / "pair"):
         for side in sides:
             side.remove_unmatched()
         pair = record.withdraw(target.folder, reference.folder, request.command)
-        _configure_afresh_if_changed(sides, request)
+        configure_afresh_if_changed(sides)
         # Only a configuration shows whether the project builds its own MLIR.
         if not own_mlir.is_built_by(reference.build):
             reference.configure(None)
@@ -237,6 +284,6 @@ def build(
                 "ours; use --platform s390x"
             )
         for side in sides:
-            side.make(reference)
-        record.complete(pair, target.linked_names(), _SCRATCH)
-    return [suite.relative_to(target.folder) for suite in target.suites()]
+            side.make(reference.build, reference.folder)
+        record.complete(pair, target.linked_names(), SCRATCH)
+    return target

@@ -36,6 +36,20 @@ _VARIABLES = re.compile(
 _LINKED = ("EXECUTABLE", "SHARED_LIBRARY", "MODULE_LIBRARY")
 
 
+#: CMake quotes a name that has a colon, and a value that ends in a space.
+_CACHE_ENTRY = re.compile(
+    r"""^((?://.*\n)*)(?!#|//)"?(.+?)"?:([A-Z]+)=(?:'(.*[ \t])'|(.*))$""", re.M
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class CacheEntry:
+    name: str
+    kind: str
+    value: str
+    comment: str
+
+
 class ConfigureError(UserError):
     def __init__(self, name: str, log: Path, output: str) -> None:
         super().__init__(f"CMake cannot configure for '{name}'; the whole log is {log}")
@@ -59,6 +73,27 @@ def definitions(arguments: Sequence[str]) -> dict[str, str]:
 def variables() -> dict[str, str]:
     """Those of our environment that act like arguments."""
     return {k: v for k, v in sorted(os.environ.items()) if _VARIABLES.fullmatch(k)}
+
+
+def _values_of(option: str, arguments: Sequence[str]) -> list[str]:
+    values = []
+    for before, word in zip(["", *arguments], arguments):
+        if before == option:
+            values.append(word)
+        elif word.startswith(f"{option}="):
+            values.append(word.partition("=")[2])
+    return values
+
+
+def user_settings(source: Path, arguments: Sequence[str]) -> dict[str, str]:
+    """The settings that CMake takes from the environment, a preset and options."""
+    settings = variables()
+    for preset in _values_of("--preset", arguments):
+        shown = call(["cmake", "-S", source, "--preset", preset, "-N"], quiet=True)
+        settings.update(re.findall(r'(?m)^  (\w+)(?::\w+)?="(.*)"$', shown))
+    for file in _values_of("--toolchain", arguments):
+        settings["CMAKE_TOOLCHAIN_FILE"] = file
+    return {**settings, **definitions(arguments)}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -103,6 +138,8 @@ class Build:
         """Drops the configuration. What has been compiled is kept."""
         for name in (STAMP, _CACHE, _TARGET_LIST):
             (self.folder / name).unlink(missing_ok=True)
+        for sample in self.compiler_samples():
+            sample.unlink()
         shutil.rmtree(self.folder / _REPLY, ignore_errors=True)
 
     def configure(
@@ -161,23 +198,29 @@ class Build:
         if stamp := self._stamp():
             self._write_stamp(stamp)
 
-    def typed_cache(self) -> dict[str, tuple[str, str]]:
-        """The type and the value of each entry."""
+    def compiler_samples(self) -> list[Path]:
+        """The programs that CMake has linked to learn about the compilers."""
+        return list(self.folder.glob("CMakeFiles/*/CMakeDetermineCompilerABI_*.bin"))
+
+    def cache_entries(self) -> list[CacheEntry]:
         text = (self.folder / _CACHE).read_text(errors="surrogateescape")
-        # CMake quotes a name that has a colon, and a value that ends in a space.
-        entry = r"""(?m)^(?!#|//)"?(.+?)"?:([A-Z]+)=(?:'(.*\s)'|(.*))$"""
-        return {
-            name: (kind, quoted or plain)
-            for name, kind, quoted, plain in re.findall(entry, text)
-        }
+        return [
+            CacheEntry(name, kind, quoted or plain, comment.replace("\n//", ""))
+            for comment, name, kind, quoted, plain in _CACHE_ENTRY.findall(text)
+        ]
 
     def cache(self) -> dict[str, str]:
-        return {name: value for name, (_, value) in self.typed_cache().items()}
+        return {entry.name: entry.value for entry in self.cache_entries()}
+
+    def target_folders(self) -> dict[str, str]:
+        """The build folder of each of its own targets, whoever configured it."""
+        file = self.folder / _TARGET_LIST
+        text = os.fsdecode(file.read_bytes()) if file.is_file() else ""
+        found = re.findall(r"(?m)^(.*)/CMakeFiles/([^/]+)\.dir$", text)
+        return {name: folder for folder, name in found}
 
     def has_target(self, name: str) -> bool:
-        """Of its own, and not an imported one."""
-        file = self.folder / _TARGET_LIST
-        return file.is_file() and f"/{name}.dir\n".encode() in file.read_bytes()
+        return name in self.target_folders()
 
     def targets(self, name: str = "*") -> list[dict[str, Any]]:
         """Its own, as CMake's file API describes them."""

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from ..errors import UserError
+from ..platform import elf
 from ..platform.arguments import expand_response_files
 
 #: Ours, in the folder of a build's libraries.
@@ -20,6 +21,14 @@ LEAVE_ALONE = "MLIR_ENDIAN_LEAVE_LINKS_ALONE"
 #: MLIR's core: static, shared by itself, or shared with all the rest.
 _CORE = re.compile(r"libMLIRIR\.a|libMLIR(IR)?\.so[.\w]*")
 
+LTO_PROBLEM = (
+    "MLIR is compiled for link-time optimization, which takes its calls out of the "
+    "reach of the repairs; build it without LLVM_ENABLE_LTO, "
+    "CMAKE_INTERPROCEDURAL_OPTIMIZATION and -flto"
+)
+
+#: In an archive: a section of GCC's intermediate code, and a member that is LLVM's.
+_LTO_SIGNS = (b"\0.gnu.lto_", b"`\nBC\xc0\xde")
 
 #: How an archive, a thin archive and LLVM's bitcode start.
 _STATIC_MAGIC = (b"!<arch>", b"!<thin>", b"BC\xc0\xde")
@@ -107,6 +116,8 @@ def additions(words: list[str], ours: Path) -> list[str]:
     wrapped = set(re.findall(rb"\0__wrap_(\w+)", archives[0].read_bytes()))
     options = []
     if core.suffix == ".a":
+        if any(elf.section_contains(core, "", sign) for sign in _LTO_SIGNS):
+            sys.exit(f"{core}: {LTO_PROBLEM}")
         more = [core.with_name(f"lib{name}.a") for name in beneath]
         more += (Path(w) for w in words if os.path.basename(w).startswith("libLLVM"))
     else:

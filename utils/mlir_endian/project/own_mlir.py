@@ -16,7 +16,7 @@ FOLDER = "mlir-endian"
 
 #: The settings that decide whether our objects and the project's fit together.
 _SHARED_SETTINGS = re.compile(
-    r"CMAKE_(BUILD_TYPE|C(XX)?_(COMPILER(_LAUNCHER)?|FLAGS\w*)|\w+_LINKER_FLAGS)"
+    r"CMAKE_(BUILD_TYPE|C(XX)?_(COMPILER(_ARG1|_LAUNCHER)?|FLAGS\w*)|\w+_LINKER_FLAGS)"
 )
 
 
@@ -27,7 +27,10 @@ def is_built_by(build: cmake.Build) -> bool:
 def tools_folder(build: cmake.Build) -> Path:
     for folder in build.program_folders("mlir-tblgen"):
         return folder
-    raise UserError(f"{build.folder} builds MLIR, but has no target mlir-tblgen")
+    if not build.has_target("mlir-tblgen"):
+        raise UserError(f"{build.folder} builds MLIR, but has no target mlir-tblgen")
+    # CMake describes the targets only of a build that we have configured.
+    return Path(build.cache().get("LLVM_BINARY_DIR", build.folder), "bin")
 
 
 def package_folder(build: cmake.Build) -> Path:
@@ -46,17 +49,33 @@ def version() -> int:
 def _header_targets(build: cmake.Build) -> list[str]:
     """mlir-headers leaves out some generated headers, such as those of attributes."""
     names = ["intrinsics_gen", "mlir-headers"]
-    for target in build.targets("*IncGen"):
-        if "include/mlir/" in f"{target['paths']['source']}/":
-            names.append(target["name"])
+    for name, folder in build.target_folders().items():
+        if name.endswith("IncGen") and "/include/mlir/" in f"{folder}/":
+            names.append(name)
     return names
 
 
+def _refuse_lto(build: cmake.Build) -> None:
+    """Each link would too, but only after all of MLIR has been compiled."""
+    for target in build.targets("MLIRIR"):
+        for group in target.get("compileGroups", ()):
+            flags = [
+                each["fragment"] for each in group.get("compileCommandFragments", ())
+            ]
+            chosen = re.findall(r"(?<!\S)-f(?:no-)?lto\b", " ".join(flags))
+            if chosen[-1:] == ["-flto"]:
+                raise UserError(link.LTO_PROBLEM)
+
+
 def build_repairs(
-    project: cmake.Build, native: cmake.Build, toolchain: dict[str, object]
+    project: cmake.Build,
+    native: cmake.Build,
+    toolchain: dict[str, object],
+    folder: Path,
 ) -> Platform:
     """Builds the core of the project's MLIR, and then mlir-endian against that."""
-    ours = dataclasses.replace(project, folder=project.folder / FOLDER)
+    _refuse_lto(project)
+    ours = dataclasses.replace(project, folder=folder)
     shared = project.cache().items()
     settings = {
         **{name: value for name, value in shared if _SHARED_SETTINGS.fullmatch(name)},

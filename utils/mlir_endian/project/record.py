@@ -6,6 +6,7 @@ has built both from the same arguments.
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import os
 from collections.abc import Collection, Iterable, Iterator
@@ -13,8 +14,14 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..platform import elf, programs
-from ..platform.pair import RECORD, Pair
+from ..platform.pair import RECORD, Pair, link_in_cache
 from ..platform.platforms import Platform
+
+
+def _link(link: Path, file: Path) -> None:
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.unlink(missing_ok=True)
+    link.symlink_to(file)
 
 
 def withdraw(
@@ -35,11 +42,12 @@ def withdraw(
     if file.is_symlink():
         file.unlink()
     pair.write()
-    if owns_reference and reference != target:
-        link = reference / RECORD
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.unlink(missing_ok=True)
-        link.symlink_to(os.path.relpath(file, link.parent))
+    if not owns_reference:
+        # Without this link, only the target's folder leads to the pair.
+        with contextlib.suppress(OSError):
+            _link(link_in_cache(reference), file)
+    elif reference != target:
+        _link(reference / RECORD, file)
     return pair
 
 
@@ -51,8 +59,8 @@ def check_processor(platform: Platform, files: Iterable[Path]) -> None:
         if wanted and found and found != wanted:
             raise UserError(
                 f"{file} was built for {elf.describe(found)}, but platform "
-                f"'{platform.name}' is {elf.describe(wanted)}; the project or its "
-                "arguments must leave the choice of the processor to us"
+                f"'{platform.name}' is {elf.describe(wanted)}; the compilers, flags "
+                "and toolchain file serve both sides, so they must choose no processor"
             )
 
 

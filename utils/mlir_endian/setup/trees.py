@@ -34,6 +34,19 @@ LLVM_NEEDS = (
     "zlib1g-dev",
 )
 
+#: One of LLVM's CMake files, a pattern in it, and what to put in its place.
+_CMAKE_EDITS = (
+    # Targets name libz3.so and the like by their paths on Debian's builder.
+    (
+        "LLVMExports.cmake",
+        rb'(?<=[";])(?=/usr/lib/[^/";]+-linux-)',
+        b"${CMAKE_SYSROOT}",
+    ),
+    # These checks fail a project that has only C++ as its language.
+    ("FindFFI.cmake", rb"DEFINED CMAKE_C_COMPILER\)", b"CMAKE_C_COMPILER_LOADED)"),
+    ("FindLibEdit.cmake", rb"check_include_file\(histedit.h (\w+)\)", rb"set(\1 TRUE)"),
+)
+
 
 @dataclasses.dataclass(frozen=True)
 class Tree:
@@ -101,16 +114,14 @@ class Tree:
 
     def bring_up_to_date(self) -> None:
         """Adds what an earlier release of ours left out, if that can be done."""
-        if self._lacking() and os.access(self.root, os.W_OK):
-            with locked(self.root):
-                if lacking := self._lacking():
-                    say(f"adding to {self.root}: {' '.join(lacking)}")
-                    _link_within_sysroot(self.root)
-                    self.extend(lacking)
-
-    def _lacking(self) -> list[str]:
-        unpacked = _read_manifest(self.root)
-        return [package for package in self.packages if package not in unpacked]
+        if not os.access(self.root, os.W_OK):
+            return
+        with locked(self.root):
+            _mend_cmake_files(self.root)
+            unpacked = _read_manifest(self.root)
+            if lacking := [each for each in self.packages if each not in unpacked]:
+                say(f"adding to {self.root}: {' '.join(lacking)}")
+                self.extend(lacking)
 
     def extend(self, packages: Sequence[str]) -> None:
         """Adds those files of `packages` that the tree lacks."""
@@ -141,7 +152,7 @@ class Tree:
         for library in root.glob("usr/lib/*/libstdc++.so.6"):
             library.with_suffix("").symlink_to(library.name)
         _mend_links(root)
-        _link_within_sysroot(root)
+        _mend_cmake_files(root)
         if self.arch == apt.architecture():
             write_wrapper(root / LOADER, library_dirs(root))
         if self.needs_loader:
@@ -190,11 +201,12 @@ def _mend_links(root: Path) -> None:
                     old.symlink_to(os.path.relpath(new, old.parent))
 
 
-def _link_within_sysroot(root: Path) -> None:
-    """LLVM's targets name libz3.so and the like by their paths on Debian's builder."""
-    for file in root.glob("usr/lib/llvm-*/lib/cmake/llvm/LLVMExports.cmake"):
-        absolute = rb'(?<=[";])(?=/usr/lib/[^/";]+-linux-)'
-        whole_file.write(file, re.sub(absolute, b"${CMAKE_SYSROOT}", file.read_bytes()))
+def _mend_cmake_files(root: Path) -> None:
+    for name, pattern, replacement in _CMAKE_EDITS:
+        for file in root.glob(f"usr/lib/llvm-*/lib/cmake/llvm/{name}"):
+            text, count = re.subn(pattern, replacement, file.read_bytes())
+            if count:
+                whole_file.write(file, text)
 
 
 def _keep_our_emulators(root: Path) -> None:

@@ -1,0 +1,8 @@
+# A toolchain file that keeps the compilers and flags of ENDIAN_USER_TOOLCHAIN, and
+# takes the processor and the sysroot from ENDIAN_PLATFORM_TOOLCHAIN.
+
+include("${ENDIAN_USER_TOOLCHAIN}")
+unset(CMAKE_SYSROOT)
+include("${ENDIAN_PLATFORM_TOOLCHAIN}")
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES
+  ENDIAN_USER_TOOLCHAIN ENDIAN_PLATFORM_TOOLCHAIN)
