@@ -117,6 +117,16 @@ class HabitsTest(SmallProjectTest):
                 self.assertEqual(has_lines, words[0] != "--preset")
         self.assertTrue((self.folder / "out/s390x/Makefile").exists())
 
+    def test_a_comma_and_a_colon_in_tmpdir(self):
+        (self.plain_folder / "a,b:c").mkdir()
+        env = {"TMPDIR": f"{self.plain_folder}/a,b:c"}
+        test = {"test/a.mlir": "// RUN: tool | mlir-opt\n"}
+        self.project("add_executable(tool pun.c)", test)
+        self.build(env=env)
+        words = ("lit", "-v", "--compare", "out/s390x/test")
+        said = self.endian(*words, env=env, status=1).stdout
+        self.assertRegex(said, r"(?s)DIVERGED.*t\.a = 5.*t\.a = 0")
+
     def test_a_toolchain_for_one_processor_is_refused(self):
         cross = (
             "set(CMAKE_SYSTEM_NAME Linux)\nset(CMAKE_C_COMPILER s390x-linux-gnu-gcc)"

@@ -7,16 +7,6 @@ import argparse
 from ..errors import UserError
 
 
-def add_project_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="SOURCE", help="the folder of CMakeLists.txt")
-    parser.add_argument(
-        "rest",
-        nargs=argparse.REMAINDER,
-        metavar="CMAKE ARGS...",
-        help="passed on to CMake",
-    ).required = False
-
-
 def add_tool_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "tool_command",

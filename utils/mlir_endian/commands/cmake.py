@@ -7,7 +7,6 @@ import subprocess
 
 from ..project import building, cmake
 from ..setup import provision
-from . import add_project_arguments
 from .platforms import load_platform
 
 EPILOG = """\
@@ -26,7 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="a platform's name, file or build folder (default: %(default)s)",
     )
-    add_project_arguments(parser)
+    parser.add_argument("source", metavar="SOURCE", help="the folder of CMakeLists.txt")
+    parser.add_argument(
+        "rest",
+        nargs=argparse.REMAINDER,
+        metavar="CMAKE ARGS...",
+        help="passed on to CMake",
+    ).required = False
 
 
 def main(args: argparse.Namespace) -> int:

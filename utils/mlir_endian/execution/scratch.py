@@ -90,8 +90,10 @@ def _start_janitor(folder: Path) -> None:
 def root() -> Path:
     """A folder that only this user can enter, removed when the run ends."""
     parent = tempfile.gettempdir()
-    # The path goes into RUN lines and socket addresses, which must be short.
-    if os.name == "posix" and (not is_plain(parent) or len(parent) > 50):
+    # The path goes into RUN lines, into lists such as PATH and qemu's variables, and
+    # into socket addresses, which must be short.
+    fits = is_plain(parent) and not re.search("[,:]", parent) and len(parent) <= 50
+    if os.name == "posix" and not fits:
         parent = "/tmp"
     folder = Path(tempfile.mkdtemp(prefix="mlir-endian-", dir=parent))
     if os.name == "posix":
