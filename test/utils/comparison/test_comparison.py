@@ -3,7 +3,7 @@
 import random
 import unittest
 
-from mlir_endian.comparison import Agreement, judge
+from mlir_endian.comparison import Agreement, agreement_of
 
 SAME, UNSTABLE, DIFFERENT = Agreement
 
@@ -39,7 +39,7 @@ class JudgeTest(unittest.TestCase):
             (b"\0ccc\2", [b"\0a\1", b"\0bb\1"], DIFFERENT),
         ]:
             with self.subTest(ours=ours):
-                self.assertEqual(judge(ours, samples), right)
+                self.assertEqual(agreement_of(ours, samples), right)
 
     def test_no_wrong_value_hides_among_varying_ones(self):
         generator = random.Random(1)
@@ -53,8 +53,9 @@ class JudgeTest(unittest.TestCase):
             ends = [generator.choice([", ", "\n"]) for _ in values]
             samples = [show(values) for _ in range(3)]
             self.assertEqual(
-                judge(show(values), samples), UNSTABLE if None in values else SAME
+                agreement_of(show(values), samples),
+                UNSTABLE if None in values else SAME,
             )
             at = generator.choice([i for i, v in enumerate(values) if v is not None])
             values[at] = (values[at] + 1) % 3
-            self.assertEqual(judge(show(values), samples), DIFFERENT)
+            self.assertEqual(agreement_of(show(values), samples), DIFFERENT)

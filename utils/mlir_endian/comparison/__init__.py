@@ -1,19 +1,23 @@
-"""The one comparison: two platforms' recordings go in, and a judgement comes out."""
+"""Two platforms' recordings go in, and one judgement comes out.
 
-from .judgement import Comparison, Difference, Judgement, compare
-from .results import STATUS, Streams, digest, streams_of
-from .variation import Agreement, judge, judge_streams
+`judge` looks only at the recordings that it is given. `compare` also asks for more
+runs, to learn whether a difference comes from chance, the clock or a race.
+"""
+
+from .experiments import Repeat, compare
+from .judgement import Difference, Judgement, judge
+from .results import STATUS, digest, stream_of
+from .variation import Agreement, agreement_of
 
 __all__ = [
     "STATUS",
     "Agreement",
-    "Comparison",
     "Difference",
     "Judgement",
-    "Streams",
+    "Repeat",
+    "agreement_of",
     "compare",
     "digest",
     "judge",
-    "judge_streams",
-    "streams_of",
+    "stream_of",
 ]

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import difflib
 import itertools
 import os
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..execution.recording import Recording
@@ -16,9 +14,6 @@ from ..platform import programs
 from . import pairing, results
 from .results import STATUS, Result
 from .variation import Agreement, judge_streams
-
-#: How often the reference must repeat itself before a difference counts.
-REFERENCE_REPEATS = 8
 
 _SHOWN_LINES = 12
 _SHOWN_COLUMNS = 160
@@ -28,16 +23,16 @@ _SHOWN_COLUMNS = 160
 class Difference:
     stream: str
     reference: Result
-    ours: bytes | None
+    target: bytes | None
     #: What each run of the reference gave that has the stream.
     samples: list[bytes]
 
     def describe(self, names: tuple[str, str]) -> str:
         """`names` are those of the reference platform and of the one under test."""
         text = f"A command differs in {self.stream}:\n  {self.reference.command}\n"
-        if self.ours is None or not self.samples:
+        if self.target is None or not self.samples:
             return f"{text}  only {names[not self.samples]} has it\n"
-        return text + _show(self.ours, self.samples[0], names)
+        return text + _show(self.target, self.samples[0], names)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,6 +43,8 @@ class Judgement:
     varying: list[Difference]
     #: What else could not be compared.
     gaps: list[str]
+    #: The further runs of the reference that showed what varies.
+    repeats: Sequence[Recording] = ()
 
     @property
     def doubts(self) -> list[str]:
@@ -58,7 +55,7 @@ class Judgement:
         ]
 
 
-class Comparison:
+class Baseline:
     """The runs of the reference, against which the platform's are set."""
 
     def __init__(self, theirs: Recording, *, is_cut_short: bool = False) -> None:
@@ -66,17 +63,19 @@ class Comparison:
         self._theirs = results.of(theirs)
         self._samples = [[each.seen_as(each)] for each in self._theirs]
         self._is_cut_short = is_cut_short
+        self._repeats: list[Recording] = []
 
     def _pair(self, others: list[Result]) -> dict[int, int]:
         return pairing.pair(self._theirs, others, is_cut_short=self._is_cut_short)
 
     def add_repeat(self, again: Recording) -> None:
+        self._repeats.append(again)
         others = results.of(again)
         for index, other in self._pair(others).items():
             self._samples[index].append(others[other].seen_as(self._theirs[index]))
 
     def judge(self, recording: Recording) -> Judgement:
-        ours, judgement = results.of(recording), Judgement([], [], [])
+        ours, judgement = results.of(recording), Judgement([], [], [], [*self._repeats])
         pairs = self._pair(ours)
         for index, other in pairs.items():
             model, samples = self._theirs[index], self._samples[index]
@@ -117,44 +116,14 @@ class Comparison:
         return judgement
 
 
-@contextlib.contextmanager
-def _one_processor() -> Iterator[None]:
-    """LLVM sizes its pool of threads by the processors that it may use."""
-    if sys.platform != "linux":
-        yield
-        return
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(allowed)})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, allowed)
-
-
-def compare(
-    comparison: Comparison,
-    ours: Recording,
-    repeat: Callable[[], Recording],
-    retry: Callable[[], Recording | None] | None = None,
-    repeats: int = REFERENCE_REPEATS,
+def judge(
+    target: Recording, reference: Recording, repeats: Sequence[Recording] = ()
 ) -> Judgement:
-    """`repeat` runs the reference again, and `retry` the platform, if that passes."""
-    judgement = comparison.judge(ours)
-    for _ in range(repeats):
-        if not judgement.differences:
-            return judgement
-        comparison.add_repeat(repeat())
-        judgement = comparison.judge(ours)
-    if judgement.differences and retry:
-        # An emulator's threads can meet in ways that the reference's never do.
-        with _one_processor():
-            again = retry()
-        alone = again and comparison.judge(again)
-        if alone and not alone.differences and not alone.gaps:
-            command = judgement.differences[0].reference.command
-            race = f"it differs in some runs only, as when threads race: {command}"
-            return Judgement([], judgement.varying, [race, *judgement.gaps])
-    return judgement
+    """What varies among `reference` and its `repeats` is not a difference."""
+    baseline = Baseline(reference)
+    for repeat in repeats:
+        baseline.add_repeat(repeat)
+    return baseline.judge(target)
 
 
 def _show(ours: bytes, theirs: bytes, names: tuple[str, str]) -> str:

@@ -47,9 +47,9 @@ def _streams(invocation: Invocation, cleaner: Cleaner) -> dict[str, bytes]:
     }
 
 
-def streams_of(recording: Recording) -> dict[str, bytes]:
-    """The streams of a recording's first run."""
-    return _streams(recording.invocations[0], Cleaner(recording))
+def stream_of(recording: Recording, name: str) -> bytes:
+    """A whole stream of a recording's first invocation, less the noise."""
+    return _streams(recording.invocations[0], Cleaner(recording)).get(name, b"")
 
 
 class Result:

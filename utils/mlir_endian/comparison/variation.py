@@ -85,7 +85,7 @@ def _keeps_text(ours: bytes, samples: Sequence[bytes]) -> bool:
     return True
 
 
-def judge(ours: bytes, samples: Sequence[bytes]) -> Agreement:
+def agreement_of(ours: bytes, samples: Sequence[bytes]) -> Agreement:
     """Compares one stream with the reference's, which `samples` has from each run."""
     if ours in samples:
         return Agreement.SAME
@@ -104,7 +104,7 @@ def judge_streams(
     for name in {**samples[0], **ours}:
         present = [each[name] for each in samples if name in each]
         if name in ours and present:
-            verdicts[name] = judge(ours[name], present)
+            verdicts[name] = agreement_of(ours[name], present)
         elif name in ours or len(present) == len(samples):
             verdicts[name] = Agreement.DIFFERENT
     return {name: each for name, each in verdicts.items() if each is not Agreement.SAME}

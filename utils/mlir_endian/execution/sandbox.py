@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import enum
 import functools
 import os
 import shutil
@@ -26,6 +27,16 @@ TEMPORARY_VARIABLES = ("TMPDIR", "TMP", "TEMP", "TEMPDIR")
 LITS_OWN = ("Output", ".lit_test_times.txt")
 
 
+class Clock(enum.IntEnum):
+    """The nanoseconds by which a tool's clocks advance each time that it reads one."""
+
+    REAL = 0
+    #: As on a machine that takes no time to compute.
+    SLOW = 1_000
+    #: Changes a duration in any unit from nanoseconds to minutes.
+    FAST = 61_001_001_001
+
+
 @dataclasses.dataclass(frozen=True)
 class Request:
     """How to run, and what to record beyond the command line of each tool."""
@@ -44,6 +55,8 @@ class Request:
     stock: bool = False
     #: The order of blobs for a tool that would otherwise stop and ask for it.
     blob_guess: str = "host"
+    #: The time that tools see.
+    clock: Clock = Clock.REAL
 
     @property
     def event_kinds(self) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from .. import comparison as comparing
-from ..comparison import STATUS, Agreement, Difference, judge
+from ..comparison import STATUS, Agreement, Difference, agreement_of
 from ..debugger import backtraces
 from ..debugger.backtraces import Backtrace
 from ..errors import UserError
@@ -50,11 +50,11 @@ class Comparison:
 
 def _steady_pair(difference: Difference) -> tuple[bytes, bytes]:
     """A stream of each side, made alike where it differs only as the reference may."""
-    ours = (difference.ours or b"").splitlines(keepends=True)
+    ours = (difference.target or b"").splitlines(keepends=True)
     samples = [each.splitlines(keepends=True) for each in difference.samples or [b""]]
     if not any(b"\0" in line for line in samples[0]):
         for index, (line, *lines) in enumerate(zip(ours, *samples)):
-            if judge(line, lines) is not Agreement.DIFFERENT:
+            if agreement_of(line, lines) is not Agreement.DIFFERENT:
                 ours[index] = lines[0]
     return b"".join(samples[0]), b"".join(ours)
 
@@ -122,9 +122,10 @@ def compare(
     if expected.usage_error:
         raise UserError(expected.usage_error)
     actual = test.run(arguments)
-    standard = comparing.Comparison(expected.recording)
     judgement = comparing.compare(
-        standard, actual.recording, lambda: reference.run(arguments).recording
+        actual.recording,
+        expected.recording,
+        repeat_reference=lambda _: reference.run(arguments).recording,
     )
     by_name = {each.stream: each for each in judgement.differences}
     verdict = "different" if by_name else "unstable" if judgement.doubts else "same"
@@ -133,7 +134,7 @@ def compare(
     if not by_name:
         return found
 
-    experiments = Experiments(reference, test, expected, actual, standard)
+    experiments = Experiments(reference, test, expected, actual, judgement.repeats)
     found.experiments = experiments
     _explain(found, experiments, by_name)
     return found

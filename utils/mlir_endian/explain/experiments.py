@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from .. import comparison
 from ..errors import UserError
+from ..execution.recording import Recording
 from ..platform.arguments import Argument
 from .runner import Result, ToolRunner
 
@@ -19,8 +20,8 @@ class Experiments:
     test: ToolRunner
     expected: Result
     actual: Result
-    #: The reference's runs of the command as it was given.
-    standard: comparison.Comparison
+    #: The reference's further runs of the command as it was given.
+    repeats: Sequence[Recording]
 
     @property
     def patience(self) -> float:
@@ -31,12 +32,14 @@ class Experiments:
         """Raises UserError for a tool that cannot have them."""
         return dataclasses.replace(self, test=self.test.with_tool(stock=not are_on))
 
-    def _judge(self, standard: comparison.Comparison, result: Result) -> bool | None:
+    def _judge(
+        self, result: Result, expected: Result, repeats: Sequence[Recording] = ()
+    ) -> bool | None:
         # Without the plugin, a tool that was given by its path has another launcher.
         runs = result.recording.invocations
         runs[0] = dataclasses.replace(runs[0], name=self.actual.runs[0].name)
-        gaps = self.standard.judge(self.actual.recording).gaps
-        judgement = standard.judge(result.recording)
+        gaps = comparison.judge(self.actual.recording, self.expected.recording).gaps
+        judgement = comparison.judge(result.recording, expected.recording, repeats)
         if judgement.differences:
             is_refused = result.status > 0 and result.status != self.actual.status
             return None if is_refused else False
@@ -57,7 +60,7 @@ class Experiments:
             )
         except UserError:
             return None
-        return self._judge(self.standard, result)
+        return self._judge(result, self.expected, self.repeats)
 
     def on_both(self, source: str) -> bool | None:
         """For another input. Failing alike on it is not agreeing."""
@@ -74,4 +77,4 @@ class Experiments:
         )
         if expected.status != self.expected.status or len(set(complaints)) > 1:
             return None
-        return self._judge(comparison.Comparison(expected.recording), actual)
+        return self._judge(actual, expected)

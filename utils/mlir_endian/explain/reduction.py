@@ -38,10 +38,10 @@ class _OutOfTime(Exception):
 
 def _signature(expected: Result, actual: Result) -> object:
     """What has to stay, so that one bug is not reduced to another."""
-    found = comparison.Comparison(expected.recording).judge(actual.recording)
+    found = comparison.judge(actual.recording, expected.recording)
     firsts: dict[str, object] = {}
     for each in found.differences:
-        theirs, ours = b"".join(each.samples[:1]), each.ours or b""
+        theirs, ours = b"".join(each.samples[:1]), each.target or b""
         if b"\0" in theirs + ours:
             elements = values.compare_bytes(theirs, ours).elements
         else:

@@ -179,7 +179,9 @@ class ToolRunner:
         runs = recording.invocations
         # Whatever its words, it is this run that the other platform's is set against.
         recording.invocations = [dataclasses.replace(runs[0], words=())]
-        streams = {"stderr": b"", **comparison.streams_of(recording)}
+        streams = {
+            name: comparison.stream_of(recording, name) for name in ("stdout", "stderr")
+        }
         if match := _NOT_STARTED.search(
             streams["stdout" if is_interleaved else "stderr"]
         ):

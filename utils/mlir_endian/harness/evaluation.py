@@ -16,7 +16,7 @@ from .. import comparison
 from ..comparison import Judgement
 from ..execution.machine import Machine
 from ..execution.recording import Invocation, Recording
-from ..execution.sandbox import Request
+from ..execution.sandbox import Clock, Request
 from ..options import BLOB_ORDERS
 from . import features, lit_patches, records, runs, verdict
 from .known import KnownDifference
@@ -149,15 +149,17 @@ def _compare_outputs(runner: TestRunner, target: TestRun, blob_guess: str) -> Ju
         return Judgement([], [], [])
     both_passed = all(outcome.passed for outcome in outcomes)
 
-    def repeat_target() -> Recording | None:
+    def repeat_target(clock: Clock) -> Recording | None:
         again = runner.on_target(blob_guess=blob_guess)
         return again.recording if again.outcome.passed else None
 
     return comparison.compare(
-        comparison.Comparison(reference.recording, is_cut_short=not both_passed),
         target.recording,
-        lambda: runner.on_reference().recording,
-        repeat_target if both_passed else None,
+        reference.recording,
+        repeat_reference=lambda _: runner.on_reference().recording,
+        repeat_target=repeat_target if both_passed else None,
+        may_race=True,
+        is_cut_short=not both_passed,
     )
 
 
@@ -173,10 +175,12 @@ def needs_repairs(runner: TestRunner, evaluation: Evaluation, seconds: float) ->
     if not stock.outcome.passed or not runner.request.results:
         return not stock.outcome.passed
     judgement = comparison.compare(
-        comparison.Comparison(target),
         stock.recording,
-        lambda: runner.on_target(blob_guess=evaluation.blob_guess).recording,
-        repeats=1,
+        target,
+        repeat_reference=lambda _: (
+            runner.on_target(blob_guess=evaluation.blob_guess).recording
+        ),
+        most_repeats=1,
     )
     return bool(judgement.differences)
 
