@@ -27,7 +27,7 @@ def unpack_bare_system(root):
         try:
             with apt.archive(suite, apt.architecture()) as archive:
                 needed = ["base-files", "coreutils", "dash", "python3"]
-                for package in archive.download(needed):
+                for package in archive.download(archive.resolve(needed)):
                     subprocess.run(["dpkg-deb", "-x", package, root], check=True)
             return
         except apt.Unavailable as error:

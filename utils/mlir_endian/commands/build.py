@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
-from ..platform import locations
+from ..platform import built_in, locations
 from ..platform.platforms import Platform
 from ..project import building, cmake, existing
-from ..setup import provision
+from ..setup import packages, provision
 from .platforms import load_pair, load_platform
 
 EPILOG = """\
@@ -50,6 +50,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="build only this target; may be repeated",
     )
     parser.add_argument(
+        "--with",
+        dest="packages",
+        action="append",
+        default=[],
+        metavar="PACKAGE",
+        help="add a Debian package, such as libsqlite3-dev, for both sides of this "
+        "build alone; may be repeated",
+    )
+    parser.add_argument(
         "--reference",
         type=Path,
         metavar="DIR",
@@ -77,6 +86,7 @@ def _command(args: argparse.Namespace, target: Platform, rest: Sequence[str]) ->
     is_path = os.path.exists(args.platform) and args.platform != target.name
     words.append(f"--platform={target.file if is_path else args.platform}")
     words += [f"--target={name}" for name in args.target]
+    words += [f"--with={name}" for name in args.packages]
     if args.reference:
         return shlex.join([*words, f"--reference={args.reference.absolute()}"])
     words += [str(args.source.absolute()), *rest]
@@ -92,6 +102,7 @@ def _cmake_arguments(args: argparse.Namespace) -> list[str]:
     parser.add_argument("--platform")
     parser.add_argument("-B", dest="folder", type=Path)
     parser.add_argument("--target", action="append")
+    parser.add_argument("--with", dest="packages", action="append")
     parser.add_argument("--reference", type=Path)
     return parser.parse_known_args(args.rest, args)[1]
 
@@ -123,8 +134,12 @@ def main(args: argparse.Namespace) -> int:
     for platform in (reference, target):
         provision.provide_llvm_needs(platform)
     command = _command(args, target, rest)
+    programs = None
+    if args.packages:
+        target, reference = packages.add(args.packages, target, reference)
+        programs = reference.packages and reference.packages / built_in.ADDED_PROGRAMS
     request = building.Request(
-        source, rest, args.target, command, wants_lines=not args.reference
+        source, rest, args.target, command, not args.reference, programs
     )
     if args.reference:
         side = existing.build(target, reference, args.reference, args.folder, request)

@@ -21,8 +21,14 @@ VERSIONS = (
 OWN_RELEASE = ""
 UNSTABLE = "unstable"
 
-#: The name of a folder of unpacked packages: their suite, MLIR and processor.
-TREE_NAME = re.compile(r"(?:(unstable)-)?(?:mlir-(\d+)|(?<=-)qemu)-([a-z0-9]+)")
+#: The name of a folder of unpacked packages: their suite, MLIR and processor, and
+#: a digest of what `build --with` has added.
+TREE_NAME = re.compile(
+    r"(?:(unstable)-)?(?:mlir-(\d+)|(?<=-)qemu)-([a-z0-9]+)(?:-with-([0-9a-f]+))?"
+)
+
+#: Where such a tree has scripts that start the added programs on this machine.
+ADDED_PROGRAMS = Path("usr", "libexec", "added-programs")
 
 
 @dataclasses.dataclass(frozen=True)

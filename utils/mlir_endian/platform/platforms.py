@@ -26,7 +26,18 @@ _PATH_KEYS = (
     "lit_dir",
     "loader",
     "mlir_dir",
+    "packages",
     "sysroot",
+)
+
+#: The fields that may lead into a tree of Debian's packages.
+_TREE_KEYS = (
+    "emulator",
+    "host_tool_dirs",
+    "library_dir",
+    "loader",
+    "sysroot",
+    "tool_dirs",
 )
 
 _BIG_ENDIAN_CPU = re.compile(
@@ -61,6 +72,8 @@ class Platform:
     mlir_dir: Path | None = None
     #: The tools' default for --endian-blob-memory. If empty, they are not told.
     blob_memory: str = ""
+    #: The tree that `build --with` has made, which takes the place of the shared one.
+    packages: Path | None = None
 
     def endian_file(self, *parts: str) -> Path:
         """A file of the mlir-endian build for this platform. It may not exist."""
@@ -219,6 +232,12 @@ def _read(file: Path, children: tuple[Path, ...]) -> Platform:
         base = _read(_find(parent, file.parent), (*children, file.resolve()))
         for key in ("tool_dirs", "host_tool_dirs", "host_tools", "graph_tools"):
             fields[key] = fields.get(key, ()) + getattr(base, key)
+        if root := fields.get("packages"):
+            if not root.exists():
+                raise UserError(f"{root} is gone; run 'mlir-endian build' again")
+            for key in ("tool_dirs", "host_tool_dirs"):
+                fields[key] = _into_tree(fields[key], root)
+            base = with_packages(base, root)
         return dataclasses.replace(base, file=file, **fields)
     if not fields.get("triple"):
         raise UserError(f"{file}: set triple, or inherit from another platform")
@@ -247,6 +266,23 @@ def _follow_cache(value: Any) -> Any:
                 raise built_in.TreeIsGone(old)
             return type(value)(new / path.relative_to(old))
     return value
+
+
+def _into_tree(value: Any, root: Path) -> Any:
+    """A field, with each path into the tree that `root` was made from leading there."""
+    if isinstance(value, tuple):
+        return tuple(_into_tree(item, root) for item in value)
+    path = Path(value or "")
+    for old in (path, *path.parents):
+        if old.name.partition("-with-")[0] == root.name.partition("-with-")[0]:
+            return type(value)(root / path.relative_to(old))
+    return value
+
+
+def with_packages(platform: Platform, root: Path) -> Platform:
+    """The platform, with a tree of `build --with` in place of the shared one."""
+    fields = {key: _into_tree(getattr(platform, key), root) for key in _TREE_KEYS}
+    return dataclasses.replace(platform, packages=root, **fields)
 
 
 def is_named(platform: Platform, name: str) -> bool:

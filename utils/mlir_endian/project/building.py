@@ -33,6 +33,9 @@ def _toolchain(platform: Platform) -> dict[str, object]:
     file = MODULES / f"{platform.triple.split('-')[0]}-linux-gnu.cmake"
     if platform.loader and platform.sysroot and not platform.emulator:
         file = MODULES / "native-sysroot.cmake"
+    elif platform.packages and not platform.emulator:
+        file = MODULES / "native-packages.cmake"
+        return {"CMAKE_TOOLCHAIN_FILE": file, "ENDIAN_PACKAGES": platform.packages}
     elif not (platform.emulator and file.is_file()):
         return {}
     sysroot = {"CMAKE_SYSROOT": platform.sysroot} if platform.sysroot else {}
@@ -78,6 +81,8 @@ class Request:
     command: str
     #: Whether to add debug information, if the arguments give no build type.
     wants_lines: bool = True
+    #: The folder of the programs that --with has added for this machine.
+    added_programs: Path | None = None
 
     @functools.cached_property
     def user_settings(self) -> dict[str, str]:
@@ -98,7 +103,17 @@ class Side:
 
     def environment(self) -> dict[str, str]:
         """The variables for this side's CMake and build steps, over the user's."""
-        return {}
+        variables = {}
+        if root := self.platform.packages or self.platform.sysroot:
+            folders = [*root.glob("usr/lib/*-linux-*"), root / "usr/lib"]
+            variables["PKG_CONFIG_SYSROOT_DIR"] = str(root)
+            variables["PKG_CONFIG_LIBDIR"] = os.pathsep.join(
+                str(folder / "pkgconfig") for folder in [*folders, root / "usr/share"]
+            )
+        if programs := self.request.added_programs:
+            # Last, since a package may bring its own Perl, linker and the like.
+            variables["PATH"] = os.pathsep.join([*os.get_exec_path(), str(programs)])
+        return variables
 
     def settings(self, own_mlir_in: cmake.Build | None) -> dict[str, object]:
         """All that this side's CMake gets besides the user's arguments.
@@ -203,6 +218,7 @@ class Side:
             "inherit": base.file,
             "build_dir": os.path.relpath(self.folder, file.parent),
             "mlir_dir": package,
+            "packages": self.platform.packages,
             "reference": reference_platform,
             "tool_dirs": self.build.program_folders(),
         }

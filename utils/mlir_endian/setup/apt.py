@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import difflib
 import functools
 import os
 import re
@@ -10,8 +11,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
-import urllib.parse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..errors import UserError
@@ -155,17 +155,18 @@ class Archive:
         self.options += [f"-o{key}={value}" for key, value in settings.items()]
         # Some other source of the machine's may fail and do no harm. apt itself
         # leaves out any list that it could not verify.
-        self._complaint = self._apt_get("update")
+        self._complaint = self._apt_get("update")[1]
         if not _ask("apt-get", *self.options, "indextargets"):
             raise Unavailable(
                 f"cannot read the package list of {self._title} for {arch}: "
                 f"{self._complaint or 'apt fetched nothing'}"
             )
 
-    def _apt_get(self, *argv: str) -> str:
-        """Runs apt-get, and returns its first complaint if it fails."""
+    def _apt_get(self, *argv: str) -> tuple[str, str]:
+        """Runs apt-get. Returns its output and, if it fails, its first complaint."""
         result = subprocess.run(
             ["apt-get", "-qq", *self.options, *argv],
+            cwd=self._state / "archives",
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -173,31 +174,49 @@ class Archive:
             check=False,
         )
         if result.returncode == 0:
-            return ""
-        return _first_complaint(result.returncode, result.stderr)
+            return result.stdout, ""
+        return result.stdout, _first_complaint(result.returncode, result.stderr)
 
     def missing(self, packages: Sequence[str]) -> list[str]:
         """Those of `packages` that are not on offer."""
         shown = _ask("apt-cache", *self.options, "show", *packages).splitlines()
         return [package for package in packages if f"Package: {package}" not in shown]
 
-    def download(self, packages: Sequence[str]) -> list[Path]:
-        """The files of `packages` and of all that they depend on."""
-        if missing := self.missing(packages):
+    def _require(self, packages: Sequence[str]) -> None:
+        if not (missing := self.missing(packages)):
+            return
+        message = f"{self._title} does not offer {', '.join(missing)} for {self._arch}"
+        if self._complaint:
+            message += f" ({self._complaint})"
+        elif len(missing) == 1:
+            offered = _ask("apt-cache", *self.options, "pkgnames").split()
+            similar = difflib.get_close_matches(missing[0], offered, cutoff=0.8)
+            if similar := [name for name in similar if name not in missing]:
+                message += f"; it has {', '.join(similar)}"
+        raise Unavailable(message)
+
+    def resolve(self, packages: Sequence[str]) -> dict[str, str]:
+        """The versions of `packages` and of all that they depend on."""
+        self._require(packages)
+        request = ["--simulate", "--no-install-recommends", "install", *packages]
+        plan, complaint = self._apt_get(*request)
+        if complaint:
             raise Unavailable(
-                f"{self._title} does not offer {', '.join(missing)} for {self._arch}"
-                + (f" ({self._complaint})" if self._complaint else "")
+                f"{self._title} cannot supply {', '.join(packages)} "
+                f"for {self._arch}: {complaint}"
             )
-        wanted = ["--no-install-recommends", *packages]
-        if complaint := self._apt_get("--download-only", "install", *wanted):
+        return dict(re.findall(r"(?m)^Inst (\S+) \((\S+)", plan))
+
+    def download(self, versions: Mapping[str, str]) -> list[Path]:
+        """The files of just these packages."""
+        if not versions:
+            return []
+        wanted = [f"{package}={version}" for package, version in versions.items()]
+        if complaint := self._apt_get("download", *wanted)[1]:
             raise Unavailable(
                 f"cannot download from {self._title} for {self._arch}: {complaint}"
             )
-        # apt verifies the files of a mirror on this machine, but does not copy them.
-        left = _ask("apt-get", "-qq", *self.options, "--print-uris", "install", *wanted)
-        local = re.findall(r"^'file:(.*?)' ", left, re.MULTILINE)
-        copied = (self._state / "archives").glob("*.deb")
-        return sorted([*copied, *(Path(urllib.parse.unquote(uri)) for uri in local)])
+        return sorted((self._state / "archives").glob("*.deb"))
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .. import whole_file
@@ -56,6 +56,8 @@ class Tree:
     arch: str
     #: The version of MLIR. The tree that has none holds the emulator.
     llvm: int | None = None
+    #: Stands for the packages that one project has added. A shared tree has none.
+    addition: str = ""
 
     @classmethod
     def called(cls, name: str) -> Tree | None:
@@ -63,12 +65,14 @@ class Tree:
         if not (match := TREE_NAME.fullmatch(name)):
             return None
         llvm = int(match[2]) if match[2] else None
-        return cls(match[1] or OWN_RELEASE, match[3], llvm)
+        return cls(match[1] or OWN_RELEASE, match[3], llvm, match[4] or "")
 
     @property
     def root(self) -> Path:
         content = f"mlir-{self.llvm}" if self.llvm else "qemu"
         name = "-".join(filter(None, [self.suite, content, self.arch]))
+        if self.addition:
+            name += f"-with-{self.addition}"
         return locations.cache_root() / name
 
     @property
@@ -96,21 +100,22 @@ class Tree:
             "flatbuffers-compiler libgtest-dev"
         ).split() + list(LLVM_NEEDS)
 
-    def unpack(self) -> None:
-        """Makes the tree, unless it is there. Raises `apt.Unavailable`."""
+    def make_once(self, what: str, fill: Callable[[Path], None]) -> None:
+        """Unless the tree is there, has `fill` make a folder that then becomes it."""
         if self.root.exists():
             return
         with locked(self.root):
             if self.root.exists():
                 return
-            what = f"MLIR {self.llvm}" if self.llvm else "qemu"
             say(f"unpacking {what} for {self.arch} into {self.root}")
             partial = self.root.with_name(f"{self.root.name}.partial")
             shutil.rmtree(partial, ignore_errors=True)
-            with apt.archive(self.suite, self.arch) as archive:
-                _extract(archive.download(self.packages), partial)
-            self._finish(partial)
+            fill(partial)
             partial.rename(self.root)
+
+    def unpack(self) -> None:
+        """Makes the tree, unless it is there. Raises `apt.Unavailable`."""
+        self.make_once(f"MLIR {self.llvm}" if self.llvm else "qemu", self._fill)
 
     def bring_up_to_date(self) -> None:
         """Adds what an earlier release of ours left out, if that can be done."""
@@ -118,7 +123,7 @@ class Tree:
             return
         with locked(self.root):
             _mend_cmake_files(self.root)
-            unpacked = _read_manifest(self.root)
+            unpacked = read_manifest(self.root)
             if lacking := [each for each in self.packages if each not in unpacked]:
                 say(f"adding to {self.root}: {' '.join(lacking)}")
                 self.extend(lacking)
@@ -128,23 +133,15 @@ class Tree:
         more = self.root.with_name(f"{self.root.name}.more")
         shutil.rmtree(more, ignore_errors=True)
         with apt.archive(self.suite, self.arch) as archive:
-            _extract(archive.download(packages), more)
-        # Installing a package would make these links.
-        for name in ("blas", "lapack"):
-            for library in more.glob(f"usr/lib/*-linux-*/{name}/lib{name}.so.3"):
-                library.parent.with_name(library.name).symlink_to(
-                    Path(name, library.name)
-                )
-        for file in more.rglob("*"):
-            own = self.root / file.relative_to(more)
-            if not os.path.lexists(own) and (file.is_symlink() or file.is_file()):
-                own.parent.mkdir(parents=True, exist_ok=True)
-                os.link(file, own, follow_symlinks=False)
-        lines = {**_read_manifest(more), **_read_manifest(self.root)}.values()
-        whole_file.write(self.root / MANIFEST, "".join(sorted(lines)).encode())
+            versions = archive.resolve(packages)
+            lacking = versions.keys() - read_manifest(self.root)
+            extract(archive.download({p: versions[p] for p in lacking}), more)
+        merge(more, self.root)
         shutil.rmtree(more)
 
-    def _finish(self, root: Path) -> None:
+    def _fill(self, root: Path) -> None:
+        with apt.archive(self.suite, self.arch) as archive:
+            extract(archive.download(archive.resolve(self.packages)), root)
         if not self.llvm:
             _keep_our_emulators(root)
             return
@@ -165,14 +162,37 @@ def root_around(path: Path | None) -> Path | None:
     return next((folder for folder in parents if Tree.called(folder.name)), None)
 
 
-def _read_manifest(root: Path) -> dict[str, str]:
-    """The line of each package, by its name."""
+def read_manifest(root: Path) -> dict[str, str]:
+    """The version of each package of a tree."""
     file = root / MANIFEST
-    lines = file.read_text().splitlines(keepends=True) if file.exists() else []
-    return {line.split()[0]: line for line in lines}
+    lines = file.read_text().splitlines() if file.exists() else []
+    return {line.split()[0]: line.split()[1] for line in lines}
 
 
-def _extract(packages: Sequence[Path], root: Path) -> None:
+def _link_missing(source: Path, folder: Path) -> None:
+    for entry in source.iterdir():
+        own = folder / entry.name
+        if entry.is_symlink() or not entry.is_dir():
+            if not os.path.lexists(own):
+                os.link(entry, own, follow_symlinks=False)
+        elif own.is_dir() or not os.path.lexists(own):
+            own.mkdir(exist_ok=True)
+            _link_missing(entry, own)
+
+
+def merge(source: Path, root: Path) -> None:
+    """Gives the tree at `root` those files of another that it lacks, as hard links."""
+    _link_missing(source, root)
+    lines = {
+        line.split()[0]: line
+        for tree in (source, root)
+        for line in (tree / MANIFEST).read_text().splitlines(keepends=True)
+    }
+    whole_file.write(root / MANIFEST, "".join(sorted(lines.values())).encode())
+
+
+def extract(packages: Sequence[Path], root: Path) -> None:
+    """Makes a tree of some .deb files."""
     for package in packages:
         call(["dpkg-deb", "--extract", package, root], quiet=True)
     (root / MANIFEST).parent.mkdir(parents=True, exist_ok=True)
@@ -189,6 +209,10 @@ def _extract(packages: Sequence[Path], root: Path) -> None:
             if link.is_symlink() and (target := os.readlink(link)).startswith("/"):
                 link.unlink()
                 link.symlink_to(os.path.relpath(root / target[1:], folder))
+    # Installing a package would make these links.
+    for name in ("blas", "lapack"):
+        for library in root.glob(f"usr/lib/*-linux-*/{name}/lib{name}.*"):
+            library.parent.with_name(library.name).symlink_to(Path(name, library.name))
 
 
 def _mend_links(root: Path) -> None:
