@@ -87,8 +87,8 @@ def _may_touch_blobs(words: list[str], core: Path, ours: Path) -> bool:
         listing = subprocess.run(command, capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
         return True
-    # nm only warns of an object that it cannot see into.
-    if listing.stderr:
+    # nm only warns of an object that it cannot see into. Its plugins do so on stdout.
+    if listing.stderr or b"bfd plugin:" in listing.stdout:
         return True
     return bool(re.search(_fact(ours, "blob_names").encode(), listing.stdout))
 
