@@ -17,8 +17,8 @@ include(utils/cmake/UseMLIR.cmake)
 if(LLVM_VERSION_MAJOR LESS 19)
   message(FATAL_ERROR "mlir-endian needs MLIR 19 or later, but "
     "${LLVM_LIBRARY_DIR} holds ${LLVM_PACKAGE_VERSION}. Set MLIR_DIR to a newer one.")
-elseif(LLVM_VERSION_MAJOR GREATER 23)
-  message(WARNING "mlir-endian has been checked with MLIR up to 23, and this is "
+elseif(LLVM_VERSION_MAJOR GREATER 24)
+  message(WARNING "mlir-endian has been checked with MLIR up to 24, and this is "
     "${LLVM_PACKAGE_VERSION}. Each repair proves itself as a tool starts; "
     "'mlir-endian doctor TOOL' says which are active.")
   set(ENDIAN_WERROR OFF)

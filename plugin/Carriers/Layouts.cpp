@@ -76,7 +76,7 @@ static Fit fitElements(ElementLayout element, Type type, size_t numBytes) {
   Fit fit = misfit("has ", numBytes, " bytes, which do not fit ", type);
   if (numBytes == size) {
     fit.swap = swap;
-    fit.isSplat = true;
+    fit.isTolerated = true;
   }
   return fit;
 }
@@ -104,4 +104,14 @@ Fit endian::fitLayout(ByteLayout layout, size_t numBytes) {
   if (!element)
     return misfit("has elements of the unknown type ", elementType);
   return fitElements(*element, type, numBytes);
+}
+
+Fit endian::fitResource(ByteLayout layout, size_t numBytes) {
+  Fit fit = fitLayout(layout, numBytes);
+  auto shaped = dyn_cast_or_null<ShapedType>(layout.getType());
+  if (fit.isUsable() || !shaped)
+    return fit;
+  Fit some =
+      fitLayout(ByteLayout::ofElements(shaped.getElementType()), numBytes);
+  return {some.swap, fit.fault, /*isTolerated=*/some.isUsable()};
 }

@@ -38,17 +38,22 @@ struct Swap {
 
 /// How some bytes fit their layout.
 struct Fit {
-  /// It changes nothing if there is a `fault`, other than being one element.
+  /// It changes nothing unless the bytes are usable.
   Swap swap;
   /// Says what is wrong, after a subject. Empty if nothing is.
   std::string fault;
-  /// Whether the only fault is that one element stands for all.
-  bool isSplat = false;
+  /// Whether the fault still leaves it clear how to convert the bytes.
+  bool isTolerated = false;
 
-  bool isUsable() const { return fault.empty() || isSplat; }
+  bool isUsable() const { return fault.empty() || isTolerated; }
 };
 
+/// One element is tolerated in place of all.
 Fit fitLayout(ByteLayout layout, size_t numBytes);
+
+/// MLIR never checks the size of a resource, and tests often cut theirs short.
+/// So this tolerates any whole number of elements.
+Fit fitResource(ByteLayout layout, size_t numBytes);
 
 /// What `dialect` declares, which is nothing if it has no interface.
 const CarrierInterface &getCarriers(Dialect &dialect);

@@ -42,5 +42,3 @@ bool host::hasOptDriver() { return hasOption("run-reproducer"); }
 bool host::maySkipVerifyingInput() {
   return isGiven("mlir-very-unsafe-disable-verifier-on-parsing");
 }
-
-bool host::maySkipVerifyingPasses() { return isGiven("verify-each"); }

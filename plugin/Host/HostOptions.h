@@ -32,9 +32,8 @@ std::string getSPIRVCopyPrefix();
 /// its input but run passes and write it out again.
 bool hasOptDriver();
 
-/// Whether the tool may have been told not to verify its input, or its passes.
+/// Whether the tool may have been told not to verify its input.
 bool maySkipVerifyingInput();
-bool maySkipVerifyingPasses();
 
 } // namespace mlir::endian::host
 

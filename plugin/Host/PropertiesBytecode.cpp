@@ -14,6 +14,8 @@ using namespace mlir::endian;
 
 namespace {
 using Concept = BytecodeOpInterface::Concept;
+static_assert(sizeof(Concept) == 2 * sizeof(void (*)()),
+              "BytecodeOpInterface has a function that is not hooked");
 
 struct StockFunctions : DialectInterface::Base<StockFunctions> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StockFunctions)

@@ -24,9 +24,9 @@
 #include "Host/PropertiesBytecode.h"
 #include "Host/RootVerification.h"
 #include "Loader/BlobGuard.h"
-#include "Support/AsmInterfaceWrapper.h"
 #include "Support/Environment.h"
 #include "Support/Notes.h"
+#include "Support/Wrappers.h"
 #include "Transforms/BeforeExport.h"
 #include "mlir-endian/Register.h"
 
@@ -156,7 +156,7 @@ LogicalResult Repairs::update(Operation *root) {
   // Where passes run unseen, verification has to stand in for their hooks.
   bool isUnwatched = !passes->seesEveryPass();
   if (isUnwatched)
-    spirv.updateUnwatched(root, host::maySkipVerifyingPasses());
+    spirv.updateUnwatched(root);
   if (resources && isUnwatched)
     resources->noteUnseenPasses(host::maySkipVerifyingInput());
   if (resources)
@@ -184,8 +184,11 @@ void Repairs::afterPass(Operation *op) {
 }
 
 void Repairs::beforeOutput(Operation *root) {
-  if (resources && !passes->seesEveryPass())
-    resources->releaseWarnings();
+  if (!passes->seesEveryPass()) {
+    spirv.requireConverted(root);
+    if (resources)
+      resources->releaseWarnings();
+  }
   blobs.require(root);
   literals->require(root, Outlook::Nothing);
 }

@@ -88,8 +88,23 @@ BlobOrder BlobGuard::getOrder() const {
 void BlobGuard::meet(Location location, const AsmResourceBlob &blob,
                      Swap swap) const {
   Lock lock(mutex);
-  if (!isCertain && !firstBlob && swap.changes(blob.getData()))
-    firstBlob = location;
+  if (isCertain || firstBlob || !swap.changes(blob.getData()))
+    return;
+  firstBlob = Place();
+  if (auto file = location->findInstanceOf<FileLineColLoc>())
+    firstBlob = {file.getFilename().str(), file.getLine(), file.getColumn()};
+}
+
+Location BlobGuard::locateFirstBlob() const {
+  if (firstBlob->file.empty())
+    return UnknownLoc::get(getContext());
+  return FileLineColLoc::get(getContext(), firstBlob->file, firstBlob->line,
+                             firstBlob->column);
+}
+
+bool BlobGuard::hasOtherBlobCode() const {
+  Lock lock(mutex);
+  return getSurvey().stated || !getSurvey().suspects.empty();
 }
 
 void BlobGuard::meetCreated(Operation *root) const {
@@ -107,7 +122,7 @@ void BlobGuard::meetCreated(Operation *root) const {
     for (const ResourceUse &use : viewer.uses)
       if (const AsmResourceBlob *blob = getEntry(use.handle)->getBlob())
         meet(viewer.location, *blob,
-             fitLayout(use.layout, blob->getData().size()).swap);
+             fitResource(use.layout, blob->getData().size()).swap);
 }
 
 std::string BlobGuard::findObjection() const {
@@ -136,7 +151,7 @@ LogicalResult BlobGuard::verifyOrder() const {
   std::string objection = findObjection();
   if (objection.empty())
     return success();
-  return emitError(firstBlob, objection);
+  return emitError(locateFirstBlob(), objection);
 }
 
 LogicalResult BlobGuard::verify(Operation *root) const {
@@ -148,5 +163,5 @@ void BlobGuard::require(Operation *root) const {
   meetCreated(root);
   std::string objection = findObjection();
   if (!objection.empty())
-    stop(firstBlob, objection);
+    stop(locateFirstBlob(), objection);
 }

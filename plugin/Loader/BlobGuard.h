@@ -35,6 +35,7 @@ public:
   void meet(Location location, const AsmResourceBlob &blob,
             Swap swap) const override;
   LogicalResult verifyOrder() const override;
+  bool hasOtherBlobCode() const override;
 
   /// `verifyOrder`, with the blobs under `root`, which code may have made.
   LogicalResult verify(Operation *root) const;
@@ -55,6 +56,13 @@ private:
   };
   const Survey &getSurvey() const;
 
+  /// A location that outlives its attribute, which a context may free.
+  struct Place {
+    std::string file;
+    unsigned line = 0, column = 0;
+  };
+  Location locateFirstBlob() const;
+
   /// Nothing if the process has to ask.
   std::optional<BlobOrder> findWantedOrder() const;
   void meetCreated(Operation *root) const;
@@ -70,7 +78,7 @@ private:
   mutable std::recursive_mutex mutex;
   mutable std::optional<BlobOrder> order;
   /// Where the first blob was met whose order matters.
-  mutable LocationAttr firstBlob;
+  mutable std::optional<Place> firstBlob;
   mutable Survey survey;
 };
 

@@ -120,13 +120,17 @@ static LiteralFaults repairProcess() {
   orders.blobMemory = BlobOrder::Host;
   for (Dialect *dialect : context.getLoadedDialects())
     attach(*dialect, orders, LiteralFaults());
+  StringRef ineffective;
   for (const Proof &proof : getHookProofs()) {
     bool holds = proof.holds(&context);
     reportRepair(proof.repair, holds ? "" : "its hook has no effect");
     if (!holds)
-      warn("the repair of " + proof.repair +
-           " has no effect on this MLIR, so values may be wrong");
+      ineffective = proof.repair;
   }
+  if (!ineffective.empty())
+    stop({}, "the repair of " + ineffective +
+                 " has no effect on this MLIR, so values would be wrong; set "
+                 "MLIR_ENDIAN_STOCK=1 to do without the repairs");
   return faults;
 }
 

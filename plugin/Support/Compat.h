@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The project builds against MLIR 19 to 23, and takes a newer one for 23. No
+// The project builds against MLIR 19 to 24, and takes a newer one for 24. No
 // other C++ file tests the version.
 //
 //===----------------------------------------------------------------------===//
@@ -19,6 +19,13 @@
 
 /// Whether bytecode has `emitWarning` and `writeUnownedBlob`.
 #define ENDIAN_HAS_MLIR_23_BYTECODE (LLVM_VERSION_MAJOR >= 23)
+
+/// Whether bytecode interfaces have `parseVersion` and `verifyVersion`.
+#define ENDIAN_HAS_MLIR_24_BYTECODE (LLVM_VERSION_MAJOR >= 24)
+
+/// Whether a context can free attributes, at the end of a `TransientScope`. So
+/// nothing of ours may use one after the call that it was given in.
+#define ENDIAN_HAS_TRANSIENT_SCOPES (LLVM_VERSION_MAJOR >= 24)
 
 /// Whether dense attributes may have a dialect's own element type.
 #define ENDIAN_HAS_DENSE_ELEMENT_TYPES (LLVM_VERSION_MAJOR >= 23)

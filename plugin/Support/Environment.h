@@ -27,6 +27,13 @@ inline bool isLegalizingWanted() {
   return isSwitchedOn("MLIR_ENDIAN_LEGALIZE_BITCAST");
 }
 
+/// `mlir-endian lit` and `diff` check what a tool prints, and so let it guess.
+inline bool mayGuess() {
+  return !llvm::sys::Process::GetEnv("MLIR_ENDIAN_BLOB_GUESS")
+              .value_or("")
+              .empty();
+}
+
 } // namespace mlir::endian
 
 #endif // ENDIAN_SUPPORT_ENVIRONMENT_H

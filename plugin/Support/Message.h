@@ -7,6 +7,8 @@
 #ifndef ENDIAN_SUPPORT_MESSAGE_H
 #define ENDIAN_SUPPORT_MESSAGE_H
 
+#include "Support/Environment.h"
+
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Location.h"
 #include "llvm/Support/Signals.h"
@@ -36,13 +38,24 @@ inline void warn(const Twine &text) {
   llvm::errs() << formatMessage({}, "warning", text);
 }
 
-/// Ends the process with an error. MLIR gives its printer and the hooks around
+/// Ends the process after an error. MLIR gives its printer and the hooks around
 /// its passes no way to fail.
-[[noreturn]] inline void stop(LocationAttr location, const Twine &text) {
-  llvm::errs() << formatMessage(location, "error", text);
+[[noreturn]] inline void exitAfterError() {
   // This removes the output file.
   llvm::sys::RunInterruptHandlers();
   std::_Exit(EXIT_FAILURE);
+}
+
+[[noreturn]] inline void stop(LocationAttr location, const Twine &text) {
+  llvm::errs() << formatMessage(location, "error", text);
+  exitAfterError();
+}
+
+/// For bytes that cannot be converted, and may or may not need it.
+inline void stopUnlessGuessing(const Twine &text) {
+  if (!mayGuess())
+    stop({}, text);
+  warn(text);
 }
 
 } // namespace mlir::endian

@@ -10,6 +10,7 @@ endian_add_executable(endian-unittests EXCLUDE_FROM_ALL
   Support/ElementLayoutTest.cpp
   Support/KernelsTest.cpp
   Support/SwapTest.cpp
+  Support/WrappersTest.cpp
   Transforms/BeforeExportTest.cpp
 )
 target_link_libraries(endian-unittests PRIVATE MLIREndian

@@ -10,6 +10,7 @@
 #include "Carriers/Literals/Refusal.h"
 #include "Carriers/Resources/BlobTable.h"
 #include "Support/Message.h"
+#include "Support/Wrappers.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 
@@ -24,11 +25,13 @@ Swap BytecodeConverter::getSwap(Dialect &dialect, ByteLayout layout,
     return fit.swap;
   std::lock_guard<std::mutex> lock(mutex);
   if (warned.insert(&dialect).second)
-    warn("a blob in the bytecode of dialect '" + dialect.getNamespace() + "' " +
-         (layout.isKnown() ? fit.fault : "is not declared") +
-         ", so its bytes are left as they are and may be in the wrong order; "
-         "declare what they hold with a mlir::endian::CarrierInterface, from "
-         "mlir-endian/Carrier.h");
+    stopUnlessGuessing(
+        "a blob in the bytecode of dialect '" + dialect.getNamespace() + "' " +
+        (layout.isKnown() ? fit.fault : "is not declared") +
+        ", so its bytes may be in the wrong order; "
+        "declare what they hold with a mlir::endian::CarrierInterface, from "
+        "mlir-endian/Carrier.h, or keep bytecode in this host's order with "
+        "--endian-bytecode-input and --endian-bytecode-output");
   return fit.swap;
 }
 
@@ -106,40 +109,39 @@ private:
   Dialect &dialect;
 };
 
-class BytecodeConverter::Interface : public BytecodeDialectInterface {
+class BytecodeConverter::Interface : public BytecodeInterfaceWrapper {
 public:
   Interface(BytecodeConverter &converter,
             std::unique_ptr<BytecodeDialectInterface> stock)
-      : BytecodeDialectInterface(stock->getDialect()), converter(converter),
-        stock(std::move(stock)) {}
+      : BytecodeInterfaceWrapper(std::move(stock)), converter(converter) {}
 
   Attribute readAttribute(DialectBytecodeReader &next) const override {
     Reader reader(converter, *getDialect(), next, {Owner::Attribute});
-    return stock->readAttribute(reader);
+    return BytecodeInterfaceWrapper::readAttribute(reader);
   }
   Type readType(DialectBytecodeReader &next) const override {
     Reader reader(converter, *getDialect(), next, {Owner::Type});
-    return stock->readType(reader);
+    return BytecodeInterfaceWrapper::readType(reader);
   }
   std::unique_ptr<DialectVersion>
   readVersion(DialectBytecodeReader &next) const override {
     Reader reader(converter, *getDialect(), next, {Owner::Version});
-    return stock->readVersion(reader);
+    return BytecodeInterfaceWrapper::readVersion(reader);
   }
 
   LogicalResult writeAttribute(Attribute attr,
                                DialectBytecodeWriter &next) const override {
     Writer writer(converter, *getDialect(), next, {Owner::Attribute});
-    return stock->writeAttribute(attr, writer);
+    return BytecodeInterfaceWrapper::writeAttribute(attr, writer);
   }
   LogicalResult writeType(Type type,
                           DialectBytecodeWriter &next) const override {
     Writer writer(converter, *getDialect(), next, {Owner::Type});
-    return stock->writeType(type, writer);
+    return BytecodeInterfaceWrapper::writeType(type, writer);
   }
   void writeVersion(DialectBytecodeWriter &next) const override {
     Writer writer(converter, *getDialect(), next, {Owner::Version});
-    stock->writeVersion(writer);
+    BytecodeInterfaceWrapper::writeVersion(writer);
   }
 
   LogicalResult
@@ -148,12 +150,11 @@ public:
     // An upgrade comes before verification, and may read resources.
     if (converter.resources)
       converter.resources->convertViews(root);
-    return stock->upgradeFromVersion(root, version);
+    return BytecodeInterfaceWrapper::upgradeFromVersion(root, version);
   }
 
 private:
   BytecodeConverter &converter;
-  std::unique_ptr<BytecodeDialectInterface> stock;
 };
 
 std::unique_ptr<BytecodeDialectInterface>

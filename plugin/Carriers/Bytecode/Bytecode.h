@@ -42,7 +42,7 @@ private:
   class Reader;
   class Writer;
 
-  /// Warns of a blob that does not fit `layout`, once for each dialect.
+  /// Reports a blob that does not fit `layout`, once for each dialect.
   Swap getSwap(Dialect &dialect, ByteLayout layout, ArrayRef<char> blob);
 
   FileOrders orders;

@@ -15,9 +15,7 @@
 using namespace mlir;
 using namespace mlir::endian;
 
-static void warnOfPadding(LocationAttr location, Attribute attr) {
-  std::string type;
-  llvm::raw_string_ostream(type) << cast<TypedAttr>(attr).getType();
+static void warnOfPadding(LocationAttr location, StringRef type) {
   llvm::errs() << formatMessage(
       location, "warning",
       "a constant of '" + type +
@@ -26,16 +24,18 @@ static void warnOfPadding(LocationAttr location, Attribute attr) {
 }
 
 void LiteralGuard::notePadded(DenseElementsAttr attr) {
+  std::string type;
+  llvm::raw_string_ostream(type) << attr.getType();
   auto *guard = attr.getDialect().getRegisteredInterface<LiteralGuard>();
   if (!guard)
-    return warnOfPadding({}, attr);
+    return warnOfPadding({}, type);
   std::lock_guard<std::mutex> lock(guard->mutex);
-  guard->padded.insert(attr);
+  guard->padded.insert({attr, type});
 }
 
 void LiteralGuard::warnOfPadded(Operation *root) {
   // The walk calls dialects' printers, which may build constants themselves.
-  SetVector<Attribute> left;
+  decltype(padded) left;
   {
     std::lock_guard<std::mutex> lock(mutex);
     if (padded.empty())
@@ -44,17 +44,20 @@ void LiteralGuard::warnOfPadded(Operation *root) {
   }
   walkElements(root, [&](const Occurrence &found) {
     auto attr = dyn_cast<Attribute>(found.element);
-    if (attr && left.remove(attr))
-      warnOfPadding(found.op->getLoc(), attr);
+    if (!attr || !left.contains(attr))
+      return;
+    warnOfPadding(found.op->getLoc(), left[attr]);
+    left.erase(attr);
   });
   // Those that are left have been used up, or are another thread's.
   if (!root->getParentOp()) {
-    for (Attribute attr : left)
-      warnOfPadding(root->getLoc(), attr);
+    for (auto &[attr, type] : left)
+      warnOfPadding(root->getLoc(), type);
     return;
   }
   std::lock_guard<std::mutex> lock(mutex);
-  padded.insert(left.begin(), left.end());
+  for (auto &entry : left)
+    padded.insert(entry);
 }
 
 LogicalResult LiteralGuard::verify(Operation *root, Outlook outlook) {

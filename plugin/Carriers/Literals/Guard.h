@@ -11,7 +11,7 @@
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/DialectInterface.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/MapVector.h"
 
 #include <mutex>
 
@@ -39,7 +39,9 @@ private:
 
   LiteralFaults faults;
   std::mutex mutex;
-  SetVector<Attribute> padded;
+  /// With the name of each one's type, since it may be freed before its
+  /// warning.
+  llvm::MapVector<Attribute, std::string> padded;
 };
 
 } // namespace mlir::endian

@@ -34,7 +34,8 @@ void literals::convertHexData(ArrayRef<char> in, MutableArrayRef<char> out,
   // MLIR itself reports a wrong size.
   Fit fit = fitLayout(ByteLayout::ofElements(type), in.size());
   if (!fit.isUsable() && !ElementLayout::get(type.getElementType()))
-    warn("a hex literal " + fit.fault + ", so it may be in the wrong order");
+    stopUnlessGuessing("a hex literal " + fit.fault +
+                       ", so it may be in the wrong order");
   if (!isStockRight(type, fit))
     noteRepair("hex literals");
   fit.swap.apply(in, out.take_front(in.size()), /*repair=*/"");

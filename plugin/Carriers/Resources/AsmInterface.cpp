@@ -11,25 +11,20 @@
 
 #include "Carriers/Resources/BlobTable.h"
 
-#include "Support/AsmInterfaceWrapper.h"
+#include "Support/Wrappers.h"
 
 using namespace mlir;
 using namespace mlir::endian;
 
 /// Passes on the resources of one printing of `root`, with the blobs of
 /// `manager` in the output's order.
-class BlobTable::Output : public AsmResourceBuilder {
+class BlobTable::Output : public ResourceBuilderWrapper {
 public:
   Output(BlobTable &table, Operation *root, DialectResourceBlobManager &manager,
          AsmResourceBuilder &next)
-      : table(table), root(root), manager(manager), next(next) {}
+      : ResourceBuilderWrapper(next), table(table), root(root),
+        manager(manager) {}
 
-  void buildBool(StringRef key, bool data) override {
-    next.buildBool(key, data);
-  }
-  void buildString(StringRef key, StringRef data) override {
-    next.buildString(key, data);
-  }
   void buildBlob(StringRef key, ArrayRef<char> data,
                  uint32_t alignment) override {
     BlobEntry *entry = manager.lookup(key);
@@ -38,11 +33,11 @@ public:
         entry->getBlob()->getData().data() == data.data())
       std::tie(data, swap) = getSource(*entry);
     if (!swap.changesBytes())
-      return next.buildBlob(key, data, alignment);
+      return ResourceBuilderWrapper::buildBlob(key, data, alignment);
     SmallVector<char, 0> &copy = table.outputCopies[entry];
     copy.resize_for_overwrite(data.size());
     swap.apply(data, copy, "resources");
-    next.buildBlob(key, ArrayRef<char>(copy), alignment);
+    ResourceBuilderWrapper::buildBlob(key, ArrayRef<char>(copy), alignment);
   }
 
 private:
@@ -53,7 +48,6 @@ private:
   BlobTable &table;
   Operation *root;
   DialectResourceBlobManager &manager;
-  AsmResourceBuilder &next;
   /// Filled when the first blob that a pass created is met.
   std::optional<
       DenseMap<BlobEntry *, SmallVector<std::pair<ByteLayout, Location>, 1>>>
@@ -73,12 +67,12 @@ Swap BlobTable::Output::getSwapOfCreated(BlobEntry &entry) {
     uses.emplace_back(ByteLayout(), root->getLoc());
   std::optional<Swap> swap;
   for (auto &[layout, location] : uses) {
-    Fit fit = fitLayout(layout, entry.getBlob()->getData().size());
+    Fit fit = fitResource(layout, entry.getBlob()->getData().size());
     if (fit.isUsable() && fit.swap != swap.value_or(fit.swap))
       fit = {Swap(), "was created with two widths"};
     if (!fit.fault.empty())
       table.warnings.add(entry, location, fit.fault, /*changesOutput=*/true,
-                         fit.isSplat);
+                         fit.isUsable());
     if (!fit.isUsable())
       return Swap();
     swap = fit.swap;
@@ -90,7 +84,7 @@ std::pair<ArrayRef<char>, Swap> BlobTable::Output::getSource(BlobEntry &entry) {
   FileOrders orders = table.getOrders();
   ArrayRef<char> data = entry.getBlob()->getData();
   Parsed *record = table.findParsed(entry);
-  if (record && !record->swap)
+  if (record && !record->swap && !orders.areNative())
     table.warnings.add(entry, root->getLoc(), "has no element type",
                        orders.input != orders.output);
   if (record && record->hasTwoWidths) {

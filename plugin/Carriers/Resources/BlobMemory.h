@@ -34,6 +34,10 @@ public:
   /// Fails, with an error, if code may mean another order for a blob that has
   /// been met.
   virtual LogicalResult verifyOrder() const = 0;
+
+  /// Whether the process may have code for blobs other than upstream's and
+  /// ours.
+  virtual bool hasOtherBlobCode() const = 0;
 };
 
 } // namespace mlir::endian

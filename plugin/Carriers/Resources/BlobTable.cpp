@@ -38,8 +38,8 @@ void BlobTable::noteUnseenPasses(bool mayComeFirst) {
   warnings.release();
   if (!std::exchange(hasUnseenPasses, true) && mayComeFirst &&
       hasParsedBlobs() && getOrders().swapsInput())
-    warn("with an action handler and without verification, a pass may have "
-         "read resources in the wrong order");
+    stop({}, "with an action handler and without verification, a pass may have "
+             "read resources in the wrong order; turn verification back on");
 }
 
 FileOrders BlobTable::getOrders() const {
@@ -96,9 +96,9 @@ BlobEntry *BlobTable::convert(const ResourceUse &use, Location location) {
 
   FileOrders orders = getOrders();
   bool changesOutput = orders.input != orders.output;
-  Fit fit = fitLayout(use.layout, blob->getData().size());
+  Fit fit = fitResource(use.layout, blob->getData().size());
   if (!fit.fault.empty() && (orders.swapsInput() || changesOutput))
-    warnings.add(*entry, location, fit.fault, changesOutput, fit.isSplat);
+    warnings.add(*entry, location, fit.fault, changesOutput, fit.isUsable());
 
   if (!record->swap) {
     memory.meet(location, *blob, fit.swap);
@@ -139,7 +139,8 @@ void BlobTable::sortByClaim(std::vector<BlobViewer> &viewers) {
     BlobEntry *entry = getEntry(use.handle);
     if (!entry->getBlob())
       return false;
-    Swap swap = fitLayout(use.layout, entry->getBlob()->getData().size()).swap;
+    Swap swap =
+        fitResource(use.layout, entry->getBlob()->getData().size()).swap;
     return swaps.try_emplace(entry, swap).first->second != swap;
   };
   if (std::any_of(viewers.begin(), free, [&](const BlobViewer &viewer) {
@@ -204,4 +205,5 @@ void BlobTable::convertViews(Operation *root) {
   // The last round changes nothing, and so warns of all that is still wrong.
   for (int round = 0; bindViewers(root, round != maxRebindingRounds); ++round)
     ;
+  reparser.forget();
 }

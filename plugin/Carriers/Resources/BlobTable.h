@@ -32,7 +32,7 @@ namespace mlir::endian {
 class BlobTable {
 public:
   BlobTable(FileOrders orders, const BlobMemory &memory)
-      : fileOrders(orders), memory(memory) {}
+      : fileOrders(orders), memory(memory), warnings(memory) {}
 
   /// An interface that does what `stock` does, with its blobs in this table.
   std::unique_ptr<OpAsmDialectInterface>
@@ -52,7 +52,7 @@ public:
   /// For a pass that is about to run on `op`.
   void beforePass(Operation *op);
 
-  /// For a context whose passes run unseen. Warns if they `mayComeFirst`,
+  /// For a context whose passes run unseen. Stops if they `mayComeFirst`,
   /// before anything has been converted.
   void noteUnseenPasses(bool mayComeFirst);
 

@@ -8,6 +8,7 @@
 
 #include "Support/Walk.h"
 
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Operation.h"
 
 using namespace mlir;
@@ -34,6 +35,37 @@ static bool addDeclaredUses(Attribute attr,
          carriers.replaceResources(attr, handles);
 }
 
+/// The export to LLVM IR takes a blob that does not fit its attribute's type,
+/// if it has one of the operation's numbers for each element. It is read as
+/// those.
+static ByteLayout getExportedLayout(Operation *op, const ResourceUse &use) {
+  StringRef name = op->getName().getStringRef();
+  auto shaped = dyn_cast_or_null<ShapedType>(use.layout.getType());
+  const AsmResourceBlob *blob = getEntry(use.handle)->getBlob();
+  if ((name != "llvm.mlir.global" && name != "llvm.mlir.constant") || !blob ||
+      !shaped || !shaped.hasStaticShape())
+    return use.layout;
+  size_t size = blob->getData().size();
+  if (fitLayout(use.layout, size).fault.empty())
+    return use.layout;
+
+  Type exported;
+  if (auto global = op->getAttrOfType<TypeAttr>("global_type"))
+    exported = global.getValue();
+  else if (op->getNumResults())
+    exported = op->getResultTypes().front();
+  else
+    return use.layout;
+  size_t bytesEach = 0;
+  exported.walk([&](Type part) {
+    if (part.isIntOrFloat())
+      bytesEach = part.getIntOrFloatBitWidth() / 8;
+  });
+  if (bytesEach && bytesEach * shaped.getNumElements() == size)
+    return ByteLayout::ofNumbers(bytesEach);
+  return use.layout;
+}
+
 static BlobViewer describe(const Occurrence &found) {
   BlobViewer viewer{found.element, found.op->getLoc(), {}, found.hiddenIn};
   auto attr = dyn_cast<Attribute>(found.element);
@@ -52,6 +84,8 @@ static BlobViewer describe(const Occurrence &found) {
       isReplaceable = false;
     }
   }
+  for (ResourceUse &use : viewer.uses)
+    use.layout = getExportedLayout(found.op, use);
   if (!isReplaceable && !viewer.pinnedBy)
     viewer.pinnedBy = found.element;
   return viewer;

@@ -16,26 +16,37 @@ BlobWarnings::~BlobWarnings() {
     release();
 }
 
+void BlobWarnings::give(const Message &message) {
+  if (given.insert(message.entry).second || message.isError)
+    llvm::errs() << message.line;
+  if (message.isError)
+    exitAfterError();
+}
+
 void BlobWarnings::release() {
   isHeld = false;
-  for (auto &[entry, message] : std::exchange(waiting, {}))
-    if (given.insert(entry).second)
-      llvm::errs() << message;
+  for (const Message &message : std::exchange(waiting, {}))
+    give(message);
 }
 
 void BlobWarnings::add(BlobEntry &entry, Location location, const Twine &fault,
-                       bool changesOutput, bool isSplat) {
-  bool waits = isHeld && !changesOutput;
-  if (!(waits ? held : given).insert(&entry).second ||
-      llvm::all_equal(entry.getBlob()->getData()))
+                       bool changesOutput, bool isConverted) {
+  if (llvm::all_equal(entry.getBlob()->getData()))
     return;
-  std::string message = formatMessage(
-      location, "warning",
-      "resource '" + entry.getKey() + "' " + fault + ", so its bytes are " +
-          (isSplat ? "converted as one element" : "left as they are") +
-          " and may be read in the wrong order");
-  if (waits)
-    waiting.emplace_back(&entry, std::move(message));
+  bool isError = !isConverted && !mayGuess() &&
+                 (changesOutput || memory.hasOtherBlobCode());
+  StringRef outcome = "are left as they are and may be read in the wrong order";
+  if (isError)
+    outcome = "cannot be converted";
+  else if (isConverted)
+    outcome = "are converted by their element type and may be read as another";
+  Message message{&entry,
+                  formatMessage(location, isError ? "error" : "warning",
+                                "resource '" + entry.getKey() + "' " + fault +
+                                    ", so its bytes " + outcome),
+                  isError};
+  if (isHeld && !changesOutput)
+    waiting.push_back(std::move(message));
   else
-    llvm::errs() << message;
+    give(message);
 }

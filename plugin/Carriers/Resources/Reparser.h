@@ -26,6 +26,9 @@ public:
   /// `distinct` one, for instance, would lose its identity.
   bool canRebuild(AttrOrType element);
 
+  /// Drops what `canRebuild` has learnt, whose attributes may be freed.
+  void forget() { survives.clear(); }
+
   /// Null if the text does not parse.
   Attribute rebuild(Attribute attr, const Changes &changes);
 

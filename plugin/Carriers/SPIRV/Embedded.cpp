@@ -45,7 +45,7 @@ static void replaceBinaries(Operation *root,
 void EmbeddedSPIRV::noteInput(Operation *root) {
   replaceBinaries(root, [&](StringAttr binary) {
     std::lock_guard<std::mutex> lock(mutex);
-    inputs.insert(binary);
+    inputs.insert(binary.getValue());
     return binary;
   });
 }
@@ -55,19 +55,27 @@ void EmbeddedSPIRV::beforePass(Operation *op) {
     noteInput(op);
 }
 
-void EmbeddedSPIRV::updateUnwatched(Operation *root, bool mayGoUnverified) {
+void EmbeddedSPIRV::updateUnwatched(Operation *root) {
   if (hasSeenInput.exchange(true))
     return convertCreated(root);
   noteInput(root);
-  if (mayGoUnverified && canSerialize(root->getContext()))
-    warn("with an action handler and without verification, a SPIR-V binary "
-         "that a pass makes may stay in this host's order");
+}
+
+void EmbeddedSPIRV::requireConverted(Operation *root) {
+  replaceBinaries(root, [&](StringAttr binary) {
+    std::lock_guard<std::mutex> lock(mutex);
+    if (!inputs.contains(binary.getValue()))
+      stop(root->getLoc(),
+           "a SPIR-V binary is in this host's byte order, since an action "
+           "handler hid the pass that made it; turn verification back on");
+    return binary;
+  });
 }
 
 void EmbeddedSPIRV::convertCreated(Operation *root) {
   replaceBinaries(root, [&](StringAttr binary) {
     std::lock_guard<std::mutex> lock(mutex);
-    if (inputs.contains(binary))
+    if (inputs.contains(binary.getValue()))
       return binary;
     return StringAttr::get(binary.getContext(),
                            convertSPIRVBytes(binary, convertSPIRVToFile));

@@ -15,6 +15,7 @@
 #define ENDIAN_CARRIERS_SPIRV_EMBEDDED_H
 
 #include "mlir/IR/BuiltinAttributes.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <atomic>
 #include <mutex>
@@ -31,8 +32,12 @@ public:
   void convertCreated(Operation *root);
 
   /// Stands in for both where passes run unseen, each time that `root` is
-  /// verified. Warns if their results `mayGoUnverified`.
-  void updateUnwatched(Operation *root, bool mayGoUnverified);
+  /// verified.
+  void updateUnwatched(Operation *root);
+
+  /// Ends the process if `root`, which is being written, has a binary that an
+  /// unseen pass has made and that no verification has converted.
+  void requireConverted(Operation *root);
 
 private:
   /// Notes that the binaries under `root` were not made by a pass.
@@ -40,7 +45,8 @@ private:
 
   std::atomic<bool> hasSeenInput = false;
   std::mutex mutex;
-  DenseSet<StringAttr> inputs;
+  /// Copies, since a context may free an attribute and use its address again.
+  llvm::StringSet<> inputs;
 };
 
 } // namespace mlir::endian

@@ -25,7 +25,7 @@ namespace mlir::endian {
 /// What a run of raw bytes holds.
 class ByteLayout {
 public:
-  /// Not known. Such bytes are left as they are, with a warning.
+  /// Not known. Such bytes are an error where their order may matter.
   ByteLayout() = default;
 
   /// Bytes that are the same on every host, such as text or a foreign file.

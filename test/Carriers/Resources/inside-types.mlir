@@ -3,10 +3,10 @@
 
 // DEFINE: %{flags} = %load_dialects %s --allow-unregistered-dialect --split-input-file \
 // DEFINE:   "--pass-pipeline=builtin.module(sample-read)"
-// RUN: mlir-opt %{flags} -o %t 2>&1 | FileCheck %s --implicit-check-not=warning --match-full-lines
+// RUN: mlir-opt --endian-blob-memory=host %{flags} -o %t 2>&1 | FileCheck %s --implicit-check-not=warning --match-full-lines
 // RUN: FileCheck %s --check-prefix=IR < %t
 
-// RUN: mlir-opt %{flags} --endian-blob-input=big --endian-blob-output=big -o %t 2>&1 \
+// RUN: mlir-opt --endian-blob-memory=host %{flags} --endian-blob-input=big --endian-blob-output=big -o %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=BIG --implicit-check-not=warning --match-full-lines
 // RUN: FileCheck %s --check-prefix=IR < %t
 

@@ -10,6 +10,10 @@
 // REDEFINE: %{flags} = --gpu-module-to-binary --log-actions-to=%t.log --emit-bytecode
 // RUN: %{check}
 
+// Without verification, nothing would convert what a hidden pass makes.
+// RUN: %if host-byteorder-big-endian %{ not mlir-opt %s %{flags} --verify-each=0 -o %t 2>&1 \
+// RUN:   | grep "error: a SPIR-V binary is in this host's byte order" %}
+
 module attributes {gpu.container_module} {
   // A binary that comes with the input is left as it is, whatever its order.
   // CHECK: gpu.binary @given {{.*}}"\07#\02\03\00\01\00\00"

@@ -38,7 +38,7 @@ TEST(Layouts, ASizeIsCheckedWhateverTheElement) {
     EXPECT_FALSE(fit(type, size).swap.changesBytes()) << type;
   }
   Fit splat = fit("tensor<2xindex>", 8);
-  EXPECT_TRUE(splat.isSplat && splat.swap.componentBytes == 8);
+  EXPECT_TRUE(splat.isTolerated && splat.swap.componentBytes == 8);
   EXPECT_EQ(splat.fault, "has 8 bytes, which do not fit tensor<2xindex>");
 }
 

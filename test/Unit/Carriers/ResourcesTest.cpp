@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Carriers/Resources/BlobViews.h"
+#include "Support/Compat.h"
 #include "mlir-endian/BlobMemory.h"
 #include "mlir-endian/CAPI.h"
 #include "mlir-endian/Register.h"
@@ -173,3 +174,16 @@ TEST_P(Resources, AViewThatAPassAddsIsRightForTheNextPass) {
   EXPECT_EQ(getFirst<uint16_t>(getOp().getAttr("a")), first16);
   expectInText(R"(w: "0x080000000102030405060708")");
 }
+
+#if ENDIAN_HAS_TRANSIENT_SCOPES
+TEST_P(Resources, EachTransientScopeStartsAfresh) {
+  for (int round = 0; round != 3; ++round) {
+    MLIRContext::TransientScope scope(context);
+    parse(R"("t.op"() {a = dense_resource<w> : tensor<2xi32>,
+                       b = dense_resource<w> : tensor<4xi16>} : () -> ())");
+    EXPECT_EQ(getFirst<uint32_t>(getOp().getAttr("a")), first32);
+    EXPECT_EQ(getFirst<uint16_t>(getOp().getAttr("b")), first16);
+    module = nullptr;
+  }
+}
+#endif
