@@ -13,7 +13,7 @@ from mlir_endian.execution import tools
 from mlir_endian.options import Options
 from mlir_endian.platform import platforms
 
-from . import commands, explaining, graphs, project, suites
+from . import commands, explaining, googletest, graphs, project, suites
 from .lines import SMALL_FILE, Line, Setup, time_line
 from .measure import Cost, Job, side_by_side
 from .quickstart import quickstart
@@ -183,6 +183,8 @@ ROWS = {
         suites.sensitive,
         suites.compare,
         suites.cache,
+        suites.stock_reruns,
+        googletest.googletest,
         project.build,
         start_up,
         blob,

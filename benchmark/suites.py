@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import re
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -140,6 +141,25 @@ def compare(setup: Setup) -> Iterator[Line]:
     work = f"{_name(setup)}, {count} tests, `--compare` / the two runs apart"
     ratio = both.seconds / (ours.seconds + theirs.seconds)
     yield Line(work, f"{both} / ({ours} + {theirs})", ratio, at_most=1.1)
+
+
+def stock_reruns(setup: Setup) -> Iterator[Line]:
+    """Plain lit has no summary, so it never reruns a test without the repairs."""
+    setup = _narrow(setup, "Transforms")
+    flag, folder = f"--platform={setup.platform}", setup.folder / "plain"
+    site = ["site-config", flag, str(_tests(setup)), f"-o{folder}/lit.site.cfg.py"]
+    subprocess.run([sys.executable, locations.COMMAND, *site], check=True)
+    lit = [sys.executable, f"{platforms.load(setup.platform).lit_dir}/lit.py", "-q"]
+    plain_lit = [*lit, *setup.lit_arguments, *(f"{folder}/{p}" for p in setup.parts)]
+    whole, plain = side_by_side(
+        _lit(setup, "whole.json", [flag]),
+        Job(plain_lit, may_fail=True, is_lit=True),
+        rounds=3,
+    )
+    count = len(_verdicts(setup, "whole.json"))
+    work = f"{_name(setup)}, {count} tests, finding those that need the repairs / not"
+    figures = f"{whole.cpu_seconds:.1f} s / {plain.cpu_seconds:.1f} s of processor time"
+    yield Line(work, figures, whole.cpu_seconds / plain.cpu_seconds, at_most=1.05)
 
 
 def cache(setup: Setup) -> Iterator[Line]:

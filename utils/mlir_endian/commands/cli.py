@@ -40,7 +40,7 @@ examples:
     mlir-endian setup
   Build your project for both, and list the tests that differ:
     mlir-endian build -B out my-project
-    mlir-endian lit --compare out/s390x/test
+    mlir-endian lit --compare out/s390x
   Find out why one differs:
     mlir-endian diff out/s390x/test/fold.mlir
 """

@@ -17,15 +17,15 @@ from ..options import add_arguments as add_options
 from .platforms import choose_platforms, in_build_of, provide_debugger, provide_python
 
 EPILOG = """\
-SUITE is a test, a folder of tests, or a build's folder with a site config.
-A suite that 'mlir-endian build' made needs no --platform.
+SUITE is a test, a folder of tests, or a folder that 'mlir-endian build' made.
+The last has all the build's lit, GoogleTest and CTest tests, and needs no --platform.
 All other options are lit's, and any option may stand anywhere.
 
 examples:
   List the tests whose output differs between s390x and this machine:
     mlir-endian lit --platform s390x --compare test
   Do so with the tools that 'mlir-endian build -B out' made:
-    mlir-endian lit --compare out/s390x/test
+    mlir-endian lit --compare out/s390x
   See how one test fails without the plugin:
     mlir-endian lit --platform s390x --stock -v test/fold.mlir
 """

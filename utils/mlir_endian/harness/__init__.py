@@ -7,6 +7,7 @@ A test passes through the modules in this order:
 
     driver       starts lit, for `mlir-endian lit`
     discovery    finds the test, and loads its config
+                 (whole_build, for a build folder's CTest and GoogleTest programs too)
     config       points that config at a platform's tools
     format       is the test format that lit then calls
     evaluation   chooses which runs the test needs

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import lit.discovery
-import lit.formats
 
 from ..bazel.runfiles import Runfiles
 from ..cache.entries import Cache
@@ -23,8 +22,9 @@ from ..execution import proof, scratch, tools
 from ..execution.machine import HAS_LAUNCHERS, Machine
 from ..options import PARAM_PREFIX, Options
 from ..platform import locations, platforms
-from . import config_view, features, known, lit_patches, records, unbuilt
+from . import config_view, features, googletest, known, lit_patches, records, unbuilt
 from .format import EndianFormat, Extras
+from .program_tests import ProgramFormat
 from .records import ConfigRecord
 from .swap import swap_tools
 
@@ -33,9 +33,6 @@ GENERIC_CONFIG = locations.SOURCE_ROOT / "lit.cfg.py"
 
 #: The parameter through which `mlir-endian lit` gives its `Extras`.
 EXTRAS_PARAM = f"{PARAM_PREFIX}extras"
-
-#: This parameter is set while configs are loaded a second time, for the reference.
-FOR_REFERENCE_PARAM = f"{PARAM_PREFIX}for_reference"
 
 #: Variables that tools or emulators need, but that lit keeps from tests.
 _PASSED_ON = re.compile(r"HOME|(QEMU|LD|GLIBC|MALLOC|TEST|RUNFILES|MLIR_ENDIAN)_\w+")
@@ -88,7 +85,7 @@ def _add_record(
     """The first caller for a config chooses, and lit's parameters overrule it."""
     if not records.is_configured(config):
         lit_patches.apply()
-        lit_patches.around_configs(_show_platform)
+        lit_patches.around_configs(_loading)
         own = Options(platform=platform, stock=stock)
         options = Options.from_params({**own.to_params(), **lit_config.params})
         updates_tests = getattr(lit_config, "update_tests", False)
@@ -100,16 +97,16 @@ def _add_record(
     return records.of_config(config)
 
 
-def _show_platform(
-    config: Any, lit_config: Any
-) -> contextlib.AbstractContextManager[None]:
+@contextlib.contextmanager
+def _loading(config: Any, lit_config: Any) -> Iterator[None]:
+    """What happens around each of a suite's own config files."""
     if not records.is_configured(config):
-        return contextlib.nullcontext()
-    record = records.of_config(config)
-    shown = record.target
-    if record.reference and FOR_REFERENCE_PARAM in lit_config.params:
-        shown = record.reference
-    return config_view.enter(config, record.target.bin, shown.platform)
+        yield
+        return
+    shown = records.machine_being_loaded(config, lit_config).platform
+    with config_view.enter(config, records.of_config(config).target.bin, shown):
+        yield
+    googletest.take_over(config)
 
 
 def _diff_command(record: ConfigRecord, params: dict[str, Any]) -> tuple[str, ...]:
@@ -139,12 +136,11 @@ def _known_differences(options: Options) -> tuple[known.KnownDifference, ...]:
 
 
 def _wrap_format(config: Any, lit_config: Any) -> None:
-    # lit treats GoogleTest's results in a way of its own, and they run no tool.
-    left_alone = (EndianFormat, lit.formats.GoogleTest, type(None))
+    googletest.take_over(config)
     # A lit.local.cfg may have put a format of its own around ours.
     parts = getattr(config.test_format, "__dict__", {}).values()
     is_wrapped = any(isinstance(part, EndianFormat) for part in parts)
-    if isinstance(config.test_format, left_alone) or is_wrapped:
+    if isinstance(config.test_format, (EndianFormat, type(None))) or is_wrapped:
         return
     record = records.of_config(config)
     extras = lit_config.params.get(EXTRAS_PARAM, Extras())
@@ -163,8 +159,15 @@ def _wrap_format(config: Any, lit_config: Any) -> None:
 
 
 def _use_launchers(config: Any, record: ConfigRecord, tool_dirs: Sequence[str]) -> None:
-    unproved = [m for m in record.machines if m not in _proved and proof.needs_proof(m)]
-    _proved.update(record.machines)
+    unproved = []
+    # A suite of programs hardly needs mlir-opt, whose start would double its time.
+    if not isinstance(
+        getattr(config.test_format, "inner", config.test_format), ProgramFormat
+    ):
+        unproved = [
+            m for m in record.machines if m not in _proved and proof.needs_proof(m)
+        ]
+        _proved.update(record.machines)
     # An emulator starts while we read the programs on PATH.
     with concurrent.futures.ThreadPoolExecutor() as pool:
         proofs = [

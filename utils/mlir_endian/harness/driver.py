@@ -18,7 +18,7 @@ import lit.main
 from ..errors import TROUBLE, UserError, report
 from ..execution import scratch
 from ..options import Options
-from . import evaluation, known, lit_patches, reports
+from . import batches, evaluation, known, lit_patches, reports
 from .config import EXTRAS_PARAM
 from .discovery import Discovery
 from .evaluation import Backtracer, Evaluation
@@ -120,7 +120,8 @@ def run(options: Options, arguments: list[str], backtracer: Backtracer) -> int:
     if options.write_known:
         outputs.append(options.write_known)
     extras = Extras(backtracer, tries_stock=True, outputs=frozenset(outputs))
-    additions = reports.Additions(discovery.left_out)
+    additions = reports.Additions(discovery.not_sensitive, discovery.left_out)
+    lit_patches.before_running(batches.assign)
     lit_patches.label_results(reports.label)
     lit_patches.around_results(
         functools.partial(_settle_known, options.write_known),

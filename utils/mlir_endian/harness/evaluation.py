@@ -20,6 +20,7 @@ from ..execution.sandbox import Clock, Request
 from ..options import BLOB_ORDERS
 from . import features, lit_patches, records, runs, verdict
 from .known import KnownDifference
+from .program_tests import ProgramTest
 from .runs import TestRun
 from .verdict import PASSING, Markers, Outcome, Verdict
 
@@ -72,6 +73,8 @@ class TestRunner:
         # The target's copy has what lit's command line says of the test.
         test = copy.copy(self.test)
         test.suite, test.config = record.on_reference.suite, record.on_reference.config
+        if isinstance(test, ProgramTest):
+            test.call = record.on_reference.call
         return test
 
     def _run(

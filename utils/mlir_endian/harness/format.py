@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import copy
 import dataclasses
-import os
 import shlex
 import time
-from typing import Any
+from typing import Any, Optional
 
 import lit.Test
 
@@ -15,13 +14,17 @@ from .. import comparison
 from ..cache.entries import Cache, Entry
 from ..execution import sandbox
 from ..execution.sandbox import Request
-from . import evaluation, known, records
+from . import batches, evaluation, known, records
 from .evaluation import Backtracer, Evaluation, TestRunner
-from .verdict import HOST_ONLY, REPAIRED
+from .program_tests import ProgramTest
+from .verdict import HOST_ONLY, REPAIRED, UNSTABLE
 
 _CACHED_CODES = {
     code.name: code for code in (lit.Test.PASS, lit.Test.XFAIL, HOST_ONLY, REPAIRED)
 }
+
+#: For the cache: the paths that each of a test's runs used.
+_Inputs = list[Optional[dict[str, bool]]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -85,6 +88,16 @@ class EndianFormat:
             lit_config = copy.copy(lit_config)
             lit_config.update_tests = False
 
+        if isinstance(test, ProgramTest) and test.batch:
+            result, inputs = self._execute_case(test, lit_config)
+        else:
+            result, inputs = self._execute_alone(test, lit_config)
+        is_cacheable = result.code.name in _CACHED_CODES and not result.metrics
+        if entry and is_cacheable:
+            entry.store(_for_cache(result), inputs)
+        return result
+
+    def _execute_alone(self, test: Any, lit_config: Any) -> tuple[Any, _Inputs]:
         runner, start = self.runner_for(test, lit_config), time.monotonic()
         found = evaluation.evaluate(runner, known.find(self.known_differences, test))
         result = self._to_result(test, runner, found)
@@ -95,9 +108,25 @@ class EndianFormat:
         if runner.config.options.digests:
             digests = comparison.digest(found.target.recording)
             result.addMetric("outputs", lit.Test.JSONMetricValue(digests))
-        elif entry and result.code.name in _CACHED_CODES:
-            entry.store(_for_cache(result), [run.inputs for run in runner.runs])
-        return result
+        return result, [run.inputs for run in runner.runs]
+
+    def _execute_case(self, test: ProgramTest, lit_config: Any) -> tuple[Any, _Inputs]:
+        """A GoogleTest case runs alone only if its batch leaves a question."""
+        runner = self.runner_for(batches.as_one_test(test), lit_config)
+        batch, (case,) = (
+            batches.result_of(runner, self.extras.tries_stock),
+            test.call.cases,
+        )
+        if case in batch.agreeing:
+            result = lit.Test.Result(lit.Test.PASS, batch.agreeing[case])
+            record = records.of_result(result)
+            record.ran_tools, record.compared = True, bool(runner.config.reference)
+            return result, batch.inputs
+        result, inputs = self._execute_alone(test, lit_config)
+        if case in batch.failing and result.code is lit.Test.PASS:
+            result.code = UNSTABLE
+            records.of_result(result).reason = "it fails only after other cases"
+        return result, inputs
 
     def _to_result(self, test: Any, runner: TestRunner, found: Evaluation) -> Any:
         """Keeps what else the suite's format put in its result, such as metrics."""
@@ -115,9 +144,7 @@ class EndianFormat:
         record.reason, record.compared = verdict.reason, verdict.compared
         record.may_be_known = verdict.may_be_known
         if verdict.differs:
-            folder = runner.config.folder or test.suite.source_root
-            path = os.path.join(folder, *test.path_in_suite)
-            record.advice = shlex.join([*self.diff_command, path])
+            record.advice = shlex.join([*self.diff_command, str(records.path_of(test))])
             result.output += f"To see why:\n  {record.advice}\n"
         return result
 

@@ -30,7 +30,6 @@ import lit.util
 from lit.TestingConfig import TestingConfig
 
 find_config = lit.discovery.dirContainsTestSuite
-find_tests = lit.discovery.find_tests_for_inputs
 
 _load_config = TestingConfig.load_from_path
 
@@ -88,6 +87,25 @@ def _allow_timeouts() -> None:
     if not is_supported and Path("/proc/self/stat").exists():
         lit.util.killProcessAndChildrenIsSupported = lambda: (True, "")
         lit.util.killProcessAndChildren = _kill_with_descendants
+
+
+def finder(lit_config: Any) -> Callable[[str], list[Any]]:
+    """A function that gives the tests at a path, and loads each config only once."""
+    caches: tuple[dict[Any, Any], ...] = ({}, {})
+
+    def find(path: str) -> list[Any]:
+        tests = list(lit.discovery.getTests(path, lit_config, *caches)[1])
+        if lit_config.numErrors:
+            raise SystemExit(f"{lit_config.numErrors} errors in lit's configs")
+        return tests
+
+    return find
+
+
+def forget_test_times(tests: list[Any]) -> None:
+    """Each test has read its own, and would carry all its suite's to a worker."""
+    for test in tests:
+        test.suite.test_times = None
 
 
 def replace_discovery(config_finder: Any, test_finder: Any) -> None:
@@ -192,6 +210,30 @@ def with_time_limit(test: Any, lit_config: Any, seconds: int) -> tuple[Any, Any]
         own = vars(test.config).get("maxIndividualTestTime")
         test.config.maxIndividualTestTime = own or limit
     return test, lit_config
+
+
+def run_script(test: Any, lit_config: Any, commands: list[str]) -> Any:
+    """Runs commands in lit's shell, as it does a test's RUN lines."""
+    stem = lit.TestRunner.getTempPaths(test)[1]
+    return lit.TestRunner._runShTest(test, lit_config, False, commands, stem)
+
+
+def googletest_programs(finder: Any, *arguments: Any) -> list[str]:
+    """The programs that lit's GoogleTest format finds in a folder. None is started."""
+    with replaced(finder, "get_num_tests", lambda *_: 1):
+        shards = finder.getTestsInDirectory(*arguments)
+        return list(dict.fromkeys(os.path.normpath(s.getFilePath()) for s in shards))
+
+
+def before_running(prepare: Callable[[list[Any], int], None]) -> None:
+    """`prepare` gets the tests that lit has selected, and its number of workers."""
+    run_tests = lit.main.run_tests
+
+    def prepare_and_run(tests: list[Any], config: Any, options: Any, *more: Any) -> Any:
+        prepare(tests, options.workers)
+        return run_tests(tests, config, options, *more)
+
+    lit.main.run_tests = prepare_and_run
 
 
 def first_test(params: dict[str, Any]) -> tuple[Any, Any]:

@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ..execution.machine import Machine
-from ..options import Options
+from ..options import PARAM_PREFIX, Options
+
+#: This parameter is set while configs are loaded a second time, for the reference.
+FOR_REFERENCE_PARAM = f"{PARAM_PREFIX}for_reference"
 
 
 @dataclasses.dataclass
@@ -75,6 +78,20 @@ def of_test(test: Any) -> TestRecord:
 def of_result(result: Any) -> ResultRecord:
     record: ResultRecord = vars(result).setdefault("endian", ResultRecord())
     return record
+
+
+def machine_being_loaded(config: Any, lit_config: Any) -> Machine:
+    """The side whose tests are being searched for."""
+    record = of_config(config)
+    if record.reference and FOR_REFERENCE_PARAM in lit_config.params:
+        return record.reference
+    return record.target
+
+
+def path_of(test: Any) -> Path:
+    """The path by which a command line names a test. It need not exist."""
+    folder = of_config(test.config).folder or test.suite.source_root
+    return Path(folder, *test.path_in_suite)
 
 
 def suite_folder(test: Any) -> str:

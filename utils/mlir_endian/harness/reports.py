@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 import json
 import re
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from typing import Any
 from xml.etree import ElementTree
 
@@ -126,12 +126,12 @@ def _why_it_shows_nothing(tests: list[Any], counts: dict[str, int]) -> str:
 class Additions:
     """What we add to each of lit's accounts of a run."""
 
-    def __init__(self, left_out: Sized) -> None:
-        """`left_out` will have the tests that --only-sensitive did not select."""
-        self._left_out = left_out
+    def __init__(self, not_sensitive: Sized, left_out: Mapping[str, int]) -> None:
+        """Both are those of the `Discovery`, which has yet to fill them."""
+        self._not_sensitive, self._left_out = not_sensitive, left_out
 
     def _totals(self, tests: list[Any]) -> dict[str, object]:
-        left_out = len(self._left_out)
+        left_out = len(self._not_sensitive) + sum(self._left_out.values())
         return {"platform": _targets(tests), **_counts(tests), "left_out": left_out}
 
     def print_summary(self, tests: list[Any]) -> None:
@@ -145,8 +145,10 @@ class Additions:
         if references := _references(tests):
             line += f", and {counts['compared']} were compared with {references}"
         print(f"\n{line}.")
-        if self._left_out:
-            left_out = _count_of_tests(len(self._left_out))
+        for reason, count in self._left_out.items():
+            print(f"Left out {reason}: {count}.")
+        if self._not_sensitive:
+            left_out = _count_of_tests(len(self._not_sensitive))
             print(f"--only-sensitive left out {left_out} that audit found portable.")
         if counts["cached"]:
             print(f"{counts['cached']} verdicts are cached from an earlier run.")

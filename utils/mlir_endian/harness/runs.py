@@ -121,12 +121,14 @@ def _moved_tools(run: Run, configured: Machine) -> dict[str, str]:
 
 def _move_working_folder(run: Run, test: Any) -> dict[str, str]:
     """Gives `test` a working folder of its own. Returns where the build's has gone."""
-    usual, depth = Path(test.getExecPath()), len(test.path_in_suite)
+    usual, root = Path(test.getExecPath()), Path(test.suite.exec_root)
+    if not usual.is_relative_to(root):
+        root = usual.parent
+    depth = len(usual.relative_to(root).parts)
     # A build may have files beside its folder of tests. Ours has a random name.
     levels = depth - 1 if usual.is_relative_to(scratch.root()) else depth
     path = run.working_folder(usual.parent, levels) / scratch.plain_name(usual.name)
     lit_patches.set_exec_path(test, str(path))
-    root = usual.parents[depth - 1]
     if Path(test.getSourcePath()).is_relative_to(root):
         return {}
     return {f"{root}/": f"{path.parents[depth - 1]}/"}

@@ -1,0 +1,82 @@
+"""Tests that are programs and not files: GoogleTest's cases and CTest's tests.
+
+Each becomes a lit test with one command, and is then treated like any other.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+import lit.formats
+import lit.Test
+
+from ..execution import sandbox
+from . import ctest, lit_patches
+
+_CASE_SKIPPED = re.compile(r"\[  SKIPPED \] ")
+
+
+@dataclasses.dataclass(frozen=True)
+class ProgramCall:
+    argv: tuple[str, ...]
+    #: The GoogleTest cases to run. Empty for any other program.
+    cases: tuple[str, ...] = ()
+    #: Its properties and fixtures, if it is one of CTest's.
+    ctest_test: ctest.CTestTest | None = None
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        if not self.cases:
+            return self.argv
+        steady = "--gtest_color=no", "--gtest_print_time=0"
+        return *self.argv, f"--gtest_filter={':'.join(self.cases)}", *steady
+
+
+class ProgramTest(lit.Test.Test):  # type: ignore[misc]
+    def __init__(
+        self, suite: Any, path: Sequence[str], config: Any, call: ProgramCall
+    ) -> None:
+        parts = tuple(part for each in path for part in each.split("/") if part)
+        super().__init__(suite, parts, config, file_path=call.argv[0])
+        self.call = call
+        #: The cases, this one among them, that are first tried in one process.
+        self.batch: tuple[str, ...] = ()
+
+    def getExecPath(self) -> str:
+        """A GoogleTest program runs in its own folder. CTest chooses for its tests."""
+        if self.call.ctest_test:
+            return os.path.join(self.suite.exec_root, "test")
+        return f"{self.call.argv[0]}.case"
+
+    def getUsedFeatures(self) -> set[str]:
+        return set()
+
+
+class ProgramFormat(lit.formats.TestFormat):  # type: ignore[misc]
+    """Runs a `ProgramTest` in lit's shell."""
+
+    def execute(self, test: ProgramTest, lit_config: Any) -> Any:
+        call = test.call
+        if len(call.cases) == 1 and "DISABLED_" in call.cases[0]:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, "The case is disabled")
+        if test.config.unsupported:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, "Test is unsupported")
+        if lit_config.noExecute:
+            return lit.Test.Result(lit.Test.PASS)
+        if call.ctest_test:
+            folder = sandbox.current().now / "ctest"
+            with ctest.prepared(call.ctest_test, call.words, folder) as command:
+                result = lit_patches.run_script(test, lit_config, [shlex.join(command)])
+            result.code = ctest.code_of(call.ctest_test, result.code, result.output)
+        else:
+            script = [f"{shlex.join(call.words)} 2>&1"]
+            result = lit_patches.run_script(test, lit_config, script)
+        is_skipped = len(call.cases) == 1 and _CASE_SKIPPED.search(result.output)
+        if is_skipped and result.code is lit.Test.PASS:
+            result.code = lit.Test.UNSUPPORTED
+        return result

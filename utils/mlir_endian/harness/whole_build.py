@@ -1,0 +1,152 @@
+"""Finds all the tests of a build folder: lit's, GoogleTest's and CTest's, once each."""
+
+from __future__ import annotations
+
+import collections
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import lit.Test
+from lit.TestingConfig import TestingConfig
+
+from ..execution import scratch
+from ..platform import programs
+from ..platform.platforms import Platform
+from . import config as configs
+from . import ctest, googletest, records
+from .program_tests import ProgramCall, ProgramFormat, ProgramTest
+
+#: Folders of CMake's, of lit's, of LLVM's tools for this machine, and of ours.
+_NO_TESTS = {"CMakeFiles", "NATIVE", "Output", "mlir-endian"}
+
+#: What a build of LLVM itself has, beside the project's tests.
+_LLVMS_OWN = {"test", "unittests", "utils"}
+
+_LIT = re.compile(r"(llvm-|mlir-endian-)?lit(\.py)?")
+
+#: With one of these, CTest judges a GoogleTest program by other than its cases.
+_JUDGES_WHOLE = ("WILL_FAIL", "PASS_REGULAR_EXPRESSION", "FAIL_REGULAR_EXPRESSION")
+
+
+class BuildTests:
+    def __init__(
+        self,
+        platform: Platform,
+        lit_config: Any,
+        find_lit_tests: Callable[[list[str]], list[Any]],
+    ) -> None:
+        assert platform.build_dir
+        self._platform, self._build = platform, platform.build_dir
+        self._lit_config, self._find_lit_tests = lit_config, find_lit_tests
+        #: How many tests were left out, for each reason.
+        self.left_out: collections.Counter[str] = collections.Counter()
+        #: The GoogleTest programs and cases that have a test already.
+        self._reached: set[tuple[str, ...]] = set()
+
+    def find(self) -> list[Any]:
+        tests = self._find_lit_tests(list(map(str, self._lit_suites())))
+        for test in tests:
+            if isinstance(test, ProgramTest):
+                self._reach(test.call)
+        return [*tests, *self._ctest_tests(bool(tests)), *self._other_googletests()]
+
+    def _lit_suites(self) -> Iterator[Path]:
+        tool_dirs = self._platform.tool_dirs
+        llvm = [tools.parent for tools in tool_dirs if (tools / "llvm-tblgen").exists()]
+        for folder, below, files in os.walk(self._build):
+            below[:] = sorted(set(below) - _NO_TESTS)
+            if not any(name.startswith("lit.site.cfg") for name in files):
+                continue
+            if any(
+                Path(folder).is_relative_to(r / n) for r in llvm for n in _LLVMS_OWN
+            ):
+                self.left_out["lit suites of LLVM itself"] += 1
+            else:
+                yield Path(folder)
+
+    def _reach(self, call: ProgramCall) -> bool:
+        """Whether this is the first test to run that case with those arguments."""
+        program = os.path.realpath(call.argv[0])
+        flags = (word for word in call.argv[1:] if not word.startswith("--gtest_"))
+        key = (program, *flags, *call.cases)
+        is_new = key not in self._reached
+        self._reached |= {key, (program,)}
+        return is_new
+
+    def _make_suite(self, name: str, root: Path, exec_root: Path) -> Any:
+        config = TestingConfig.fromdefaults(self._lit_config)
+        config.name, config.test_format = name, ProgramFormat()
+        configs.configure(config, self._lit_config)
+        records.of_config(config).folder = root
+        return lit.Test.TestSuite(name, str(root), str(exec_root), config)
+
+    def _ctest_tests(self, has_lit_tests: bool) -> Iterator[ProgramTest]:
+        if not (listed := ctest.list_tests(self._platform)):
+            return
+        # No such folder exists, so a test's path is never taken for a program's.
+        root = self._build / "CTest"
+        suite = self._make_suite("CTest", root, scratch.new_folder("output"))
+        names: collections.Counter[str] = collections.Counter()
+        for each in listed:
+            # Two folders may each have a test of one name.
+            names[each.name] += 1
+            count = names[each.name]
+            name = each.name if count == 1 else f"{each.name}#{count}"
+            if not each.command:
+                self.left_out["CTest tests whose program is not built"] += 1
+            elif has_lit_tests and _runs_lit(each.command):
+                self.left_out["CTest tests that only run the lit suites"] += 1
+            else:
+                yield from self._tests_of(each, name, suite)
+
+    def _tests_of(
+        self, listed: ctest.CTestTest, name: str, suite: Any
+    ) -> Iterator[ProgramTest]:
+        whole = ProgramCall(listed.command, (), listed)
+        calls = [whole]
+        if googletest.is_program(Path(listed.command[0])):
+            if any(map(listed.get, _JUDGES_WHOLE)):
+                self._reach(whole)
+            else:
+                calls = googletest.split_into_cases(
+                    whole, suite.config, self._lit_config
+                )
+        for call in calls:
+            # Other properties, such as an environment, make it another test.
+            is_plain = not listed.get("ENVIRONMENT")
+            if call.cases and not self._reach(call) and is_plain:
+                continue
+            is_named = f"--gtest_filter={''.join(call.cases)}" in listed.command
+            path = [name] if is_named else [name, *call.cases]
+            yield ProgramTest(suite, path, suite.config, call)
+
+    def _other_googletests(self) -> Iterator[ProgramTest]:
+        """Programs that neither lit nor CTest knows of."""
+        folders = (f for f in self._platform.tool_dirs if f.is_relative_to(self._build))
+        files = sorted(file for folder in folders for file in folder.glob("*"))
+        suite = None
+        for file in files:
+            is_own = programs.machine(file) == programs.machine_of(self._platform)
+            if (str(file.resolve()),) in self._reached or not is_own:
+                continue
+            if os.access(file, os.X_OK) and googletest.is_program(file):
+                suite = suite or self._make_suite(
+                    "GoogleTest", self._build, self._build
+                )
+                whole = ProgramCall((str(file),))
+                name = str(file.relative_to(self._build))
+                for call in googletest.split_into_cases(
+                    whole, suite.config, self._lit_config
+                ):
+                    self._reach(call)
+                    yield ProgramTest(suite, [name, *call.cases], suite.config, call)
+
+
+def _runs_lit(command: tuple[str, ...]) -> bool:
+    """Directly, under Python, or through a `check-*` target."""
+    if any(_LIT.fullmatch(Path(word).name) for word in command[:2]):
+        return True
+    return "--build" in command and any(w.startswith("check") for w in command)
