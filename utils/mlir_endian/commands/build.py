@@ -145,9 +145,9 @@ def main(args: argparse.Namespace) -> int:
         side = existing.build(target, reference, args.reference, args.folder, request)
     else:
         side = building.build(target, reference, args.folder, request)
-    folder = args.folder / target.name
-    tests = [str(folder / suite.relative_to(side.folder)) for suite in side.suites()]
-    tests = tests or [f"--platform={folder}", str(source / "test")]
+    tests = [str(args.folder / target.name)]
+    if not side.has_lit_suite and any((source / "test").rglob("*.mlir")):
+        tests.append(str(source / "test"))
     command = shlex.join([locations.command_name(), "lit", "--compare", *tests])
     print(f"To run the tests on both and compare them:\n  {command}")
     return 0

@@ -244,19 +244,9 @@ class Side:
         for name in self.linked_names() - matched:
             (self.folder / name).unlink(missing_ok=True)
 
-    def suites(self) -> list[Path]:
-        """The outermost folders that have a site config, other than LLVM's own."""
-        llvm = [tools.parent for tools in self.build.program_folders("llvm-tblgen")]
-        found = []
-        for folder, below, files in os.walk(self.folder):
-            skipped = {"CMakeFiles", "NATIVE", "Output"}
-            if Path(folder) in llvm:
-                skipped |= {"test", "unittests", "utils"}
-            below[:] = sorted(set(below) - skipped)
-            if any(name.startswith("lit.site.cfg") for name in files):
-                found.append(Path(folder))
-                below.clear()
-        return found
+    @property
+    def has_lit_suite(self) -> bool:
+        return any(self.folder.rglob("lit.site.cfg*"))
 
 
 def configure_afresh_if_changed(sides: Sequence[Side]) -> None:
