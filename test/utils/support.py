@@ -62,6 +62,8 @@ class CommandTest(unittest.TestCase):
 
 
 class SuiteTest(CommandTest):
+    maxDiff = None
+
     def verdicts(self, *arguments, status=0):
         """Runs `mlir-endian lit`, and gives each test's verdict by its path."""
         report = self.plain_folder / "report.json"

@@ -92,7 +92,7 @@ def _cases_of(run: TestRun, program: str) -> dict[str, tuple[bytes, bytes]]:
         return {}
     if any(each.changed for each in invocations) or len(invocations) > 1:
         return {}  # Nothing says which case a file or another tool belongs to.
-    output = comparison.streams_of(run.recording)["stdout"]
+    output = comparison.stream_of(run.recording, "stdout")
     cases = {m[1].decode(): (m[3], m[2]) for m in _CASE.finditer(output)}
     has_failure = any(result == b"FAILED" for result, _ in cases.values())
     # A program may fail outside its cases, as it sets up or ends.
