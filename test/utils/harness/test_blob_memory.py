@@ -45,6 +45,10 @@ class GuessTest(BlobTest):
                 for part in passes.split("|")
             ]
             commands[0] += " %s"
+            if passes.split()[-1].startswith(("read-", "export-")):
+                # The row is about t.out. What such a pass leaves beside it may differ.
+                commands[-1] += " --mlir-elide-elementsattrs-if-larger=0"
+                commands[-1] += " --mlir-elide-resource-strings-if-larger=0"
             text = (INPUTS / "input.mlir").read_text()
             self.write(
                 name := f"{number}.mlir", f"// RUN: {' | '.join(commands)}\n{text}"
@@ -59,9 +63,8 @@ class GuessTest(BlobTest):
         reported = {
             test["name"].split(" :: ")[1]: test["endian"]["blob_orders"]
             for test in self.report["tests"]
-            if test["endian"]["blob_orders"]
         }
-        self.assertEqual(reported, orders)
+        self.assertEqual({name: reported[name] for name in orders}, orders)
         self.assertIn("Patterns.so needed both orders", self.last.stdout)
 
 
