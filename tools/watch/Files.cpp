@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Log.h"
+#include "Overlay.h"
 
+#include <climits>
 #include <cstring>
 #include <dlfcn.h>
 
@@ -17,69 +19,141 @@ union Word {
   long number;
   const char *text;
 };
+
+constexpr Word here = {AT_FDCWD};
+
+/// Logs the paths of one call, and holds those that the overlay puts instead.
+class Call {
+public:
+  void use(Use use, Word &path, Word folder = here) {
+    path.text = redirect(path.text, static_cast<int>(folder.number), use,
+                         buffers[used++]);
+  }
+
+  void log(char kind, Use how, Word &path, Word folder = here) {
+    use(how, path, folder);
+    note(kind, path.text, static_cast<int>(folder.number));
+  }
+
+  void probe(Word &path, Word folder = here) {
+    log('s', Use::Read, path, folder);
+  }
+
+  void open(Word &path, Word flags, Word folder = here) {
+    long access = flags.number & O_ACCMODE;
+    if (access != O_WRONLY)
+      log('r', flags.number & O_CREAT ? Use::Write : Use::Read, path, folder);
+    if (access != O_RDONLY)
+      log('w', Use::Write, path, folder);
+  }
+
+  void openStream(Word &path, Word mode) {
+    bool isBoth = strchr(mode.text, '+');
+    open(path, {isBoth ? O_RDWR : *mode.text == 'r' ? O_RDONLY : O_WRONLY});
+  }
+
+  void rename(Word &from, Word &to, Word source = here, Word target = here) {
+    use(Use::Name, from, source);
+    log('w', Use::Name, to, target);
+  }
+
+  /// Writing to the new name would change the old file too.
+  void link(Word &from, Word &to, Word source = here, Word target = here) {
+    use(Use::Write, from, source);
+    use(Use::Name, to, target);
+  }
+
+private:
+  char buffers[2][PATH_MAX];
+  int used = 0;
+};
 } // namespace
 
-static void noteOpen(Word path, Word flags, int folder = AT_FDCWD) {
-  if ((flags.number & O_ACCMODE) != O_WRONLY)
-    note('r', path.text, folder);
-  if ((flags.number & O_ACCMODE) != O_RDONLY)
-    note('w', path.text, folder);
-}
-
-static void noteStream(Word path, Word mode) {
-  bool isBoth = strchr(mode.text, '+');
-  noteOpen(path, {isBoth ? O_RDWR : *mode.text == 'r' ? O_RDONLY : O_WRONLY});
-}
-
-static int folderOf(Word word) { return static_cast<int>(word.number); }
-
-/// Defines the C function NAME, which runs EVENT and then the real one.
+/// Defines the C function NAME, which runs `call.EVENT` and then the real one.
 #define WATCH(NAME, EVENT)                                                     \
   REPLACE(long, NAME, long first, long second, long third, long fourth,        \
           long fifth, long sixth) {                                            \
     static decltype(&watch_##NAME) real;                                       \
     if (!real)                                                                 \
       real = reinterpret_cast<decltype(real)>(dlsym(RTLD_NEXT, #NAME));        \
-    [[maybe_unused]] Word a = {first}, b = {second}, c = {third},              \
-                          d = {fourth};                                        \
-    (EVENT);                                                                   \
-    return real(first, second, third, fourth, fifth, sixth);                   \
+    Word a = {first}, b = {second}, c = {third}, d = {fourth};                 \
+    Call call;                                                                 \
+    call.EVENT;                                                                \
+    return real(a.number, b.number, c.number, d.number, fifth, sixth);         \
   }
 
-WATCH(open, noteOpen(a, b))
-WATCH(open64, noteOpen(a, b))
-WATCH(__open_2, noteOpen(a, b))
-WATCH(__open64_2, noteOpen(a, b))
-WATCH(openat, noteOpen(b, c, folderOf(a)))
-WATCH(openat64, noteOpen(b, c, folderOf(a)))
-WATCH(__openat_2, noteOpen(b, c, folderOf(a)))
-WATCH(__openat64_2, noteOpen(b, c, folderOf(a)))
-WATCH(fopen, noteStream(a, b))
-WATCH(fopen64, noteStream(a, b))
-WATCH(freopen, noteStream(a, b))
-WATCH(freopen64, noteStream(a, b))
-WATCH(opendir, note('r', a.text))
+WATCH(open, open(a, b))
+WATCH(open64, open(a, b))
+WATCH(__open_2, open(a, b))
+WATCH(__open64_2, open(a, b))
+WATCH(openat, open(b, c, a))
+WATCH(openat64, open(b, c, a))
+WATCH(__openat_2, open(b, c, a))
+WATCH(__openat64_2, open(b, c, a))
+WATCH(fopen, openStream(a, b))
+WATCH(fopen64, openStream(a, b))
+WATCH(freopen, openStream(a, b))
+WATCH(freopen64, openStream(a, b))
+WATCH(opendir, log('r', Use::Read, a))
 
-WATCH(creat, note('w', a.text))
-WATCH(creat64, note('w', a.text))
-WATCH(rename, note('w', b.text))
-WATCH(renameat, note('w', d.text, folderOf(c)))
-WATCH(renameat2, note('w', d.text, folderOf(c)))
+WATCH(creat, log('w', Use::Write, a))
+WATCH(creat64, log('w', Use::Write, a))
+WATCH(rename, rename(a, b))
+WATCH(renameat, rename(b, d, a, c))
+WATCH(renameat2, rename(b, d, a, c))
 
-WATCH(mkdir, note('c', a.text))
-WATCH(mkdirat, note('c', b.text, folderOf(a)))
-WATCH(remove, note('c', a.text))
-WATCH(unlink, note('c', a.text))
-WATCH(unlinkat, note('c', b.text, folderOf(a)))
+WATCH(mkdir, log('c', Use::Name, a))
+WATCH(mkdirat, log('c', Use::Name, b, a))
+WATCH(remove, log('c', Use::Name, a))
+WATCH(unlink, log('c', Use::Name, a))
+WATCH(unlinkat, log('c', Use::Name, b, a))
 
-WATCH(access, note('s', a.text))
-WATCH(euidaccess, note('s', a.text))
-WATCH(faccessat, note('s', b.text, folderOf(a)))
-WATCH(stat, note('s', a.text))
-WATCH(stat64, note('s', a.text))
-WATCH(lstat, note('s', a.text))
-WATCH(lstat64, note('s', a.text))
-WATCH(fstatat, note('s', b.text, folderOf(a)))
-WATCH(fstatat64, note('s', b.text, folderOf(a)))
-WATCH(statx, note('s', b.text, folderOf(a)))
-WATCH(readlink, note('s', a.text))
+WATCH(access, probe(a))
+WATCH(euidaccess, probe(a))
+WATCH(faccessat, probe(b, a))
+WATCH(stat, probe(a))
+WATCH(stat64, probe(a))
+WATCH(lstat, probe(a))
+WATCH(lstat64, probe(a))
+WATCH(fstatat, probe(b, a))
+WATCH(fstatat64, probe(b, a))
+WATCH(statx, probe(b, a))
+WATCH(readlink, probe(a))
+
+// These matter only to the overlay.
+WATCH(chdir, use(Use::Read, a))
+WATCH(chmod, use(Use::Write, a))
+WATCH(fchmodat, use(Use::Write, b, a))
+WATCH(chown, use(Use::Write, a))
+WATCH(fchownat, use(Use::Write, b, a))
+WATCH(truncate, use(Use::Write, a))
+WATCH(truncate64, use(Use::Write, a))
+WATCH(utime, use(Use::Write, a))
+WATCH(utimes, use(Use::Write, a))
+WATCH(utimensat, use(Use::Write, b, a))
+WATCH(link, link(a, b))
+WATCH(linkat, link(b, d, a, c))
+WATCH(symlink, use(Use::Name, b))
+WATCH(symlinkat, use(Use::Name, c, b))
+WATCH(mkfifo, use(Use::Name, a))
+WATCH(rmdir, use(Use::Name, a))
+
+/// Defines a function that fills in the end of a name, and makes that file.
+#define WATCH_TEMPORARY(NAME)                                                  \
+  REPLACE(int, NAME, char *name, int second, int third) {                      \
+    auto real =                                                                \
+        reinterpret_cast<decltype(&watch_##NAME)>(dlsym(RTLD_NEXT, #NAME));    \
+    char copy[PATH_MAX];                                                       \
+    if (redirect(name, AT_FDCWD, Use::Name, copy) != copy)                     \
+      return real(name, second, third);                                        \
+    int file = real(copy, second, third);                                      \
+    char *slash = strrchr(name, '/');                                          \
+    stpcpy(slash ? slash + 1 : name, strrchr(copy, '/') + 1);                  \
+    return file;                                                               \
+  }
+WATCH_TEMPORARY(mkstemp)
+WATCH_TEMPORARY(mkstemp64)
+WATCH_TEMPORARY(mkstemps)
+WATCH_TEMPORARY(mkstemps64)
+WATCH_TEMPORARY(mkostemp)
+WATCH_TEMPORARY(mkostemp64)

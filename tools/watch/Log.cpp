@@ -19,10 +19,10 @@
 using namespace mlir::endian;
 using namespace mlir::endian::watch;
 
-static long readLink(const char *link, char *target) {
+bool watch::readLink(const char *link, char *target) {
   long size = syscall(SYS_readlinkat, AT_FDCWD, link, target, PATH_MAX - 1);
   target[size < 0 ? 0 : size] = 0;
-  return size;
+  return size > 0;
 }
 
 char *watch::findEntry(char *const *entries, const char *name) {
@@ -66,7 +66,7 @@ void watch::note(char kind, const char *path, int folder, int process) {
 static void noteProgram() {
   // There is no loader's address if the loader is itself the command.
   char program[PATH_MAX];
-  if (getauxval(AT_BASE) && readLink("/proc/self/exe", program) > 0)
+  if (getauxval(AT_BASE) && readLink("/proc/self/exe", program))
     note('p', program);
   else // NOLINTNEXTLINE(performance-no-int-to-ptr)
     note('p', reinterpret_cast<const char *>(getauxval(AT_EXECFN)));

@@ -28,6 +28,9 @@ inline constexpr char watchName[] = "MLIR_ENDIAN_WATCH=";
 /// changes that `getenv` gave out before `main`, and ours do with each command.
 char *findEntry(char *const *entries, const char *name);
 
+/// `target` holds PATH_MAX bytes, and is left empty if `link` is no link.
+bool readLink(const char *link, char *target);
+
 /// The entry of $MLIR_ENDIAN_WATCH that this command was started with.
 const char *getSetting();
 

@@ -163,7 +163,7 @@ class ProgramsTest(ProgramsCase):
             "abi-beside-blob": ("calling-convention", "of cabs"),
             "bit-field": ("memory-punning", "with i16 little-endian"),
             "complex-libm": ("calling-convention", "of cabs"),
-            "limbs": ("memory-punning", "of a wider number"),
+            "limbs": ("memory-punning", "little-endian in memory"),
             "mask-bits": ("memory-punning", "with i1 little-endian"),
             "narrow-argument": ("calling-convention", "signext"),
             "slot-width": ("memory-punning", "with i64 little-endian"),

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -166,7 +165,8 @@ class S390xTest(DiffCase):
         self.check(report, stage="pass", operation="spirv.Constant", values=SWAPPED)
         self.assertEqual(report["pass"], "convert-arith-to-spirv")
         self.assertEqual(report["location"], "<stdin>:4:8")
-        self.assertIn("bytes reversed in groups of 4", report["cause"])
+        self.assertEqual(report["pattern"], "bytes reversed in groups of 4")
+        self.assertRegex(report["cause"], "^resource blob 'w'")
         self.check(report, kind="resource-blob", plugin_repairs=True)
 
     def test_passes_are_traced_whatever_the_tool_is_called(self):
@@ -202,6 +202,12 @@ class S390xTest(DiffCase):
         self.check(report, stage="output", kind="bytecode", values=SWAPPED)
         self.check(report, differing=["file 'out'"], operation="arith.constant")
         self.assertEqual((self.folder / "out").read_text(), "precious")
+
+    def test_the_file_of_any_option_is_left_alone(self):
+        (self.folder / "a.ll").touch()
+        (remarks := self.folder / "remarks").write_text("precious")
+        result = self.diff("opt", "-S", f"--pass-remarks-output={remarks}", "a.ll")
+        self.assertEqual((result.returncode, remarks.read_text()), (0, "precious"))
 
     def test_translation(self):
         report = self.explain(
@@ -259,9 +265,10 @@ class ScriptedTest(DiffCase):
         self.assertRegex(result.stdout, "^unstable: stdout varied")
 
     def test_output_that_seldom_varies_is_unstable_too(self):
-        log = shlex.quote(str(self.folder / "log"))
-        count = f"expr $(echo >> {log}; wc -l < {log}) / 4"
-        result = self.diff(*self.sides(count, "echo 7"))
+        os.mkfifo(self.folder / "numbers")
+        with open(self.folder / "numbers", "r+b", buffering=0) as numbers:
+            numbers.write(b"0\n" * 3 + b"1\n" * 30)
+            result = self.diff(*self.sides("read n <numbers; echo $n", "echo 7"))
         self.assertRegex(result.stdout, "^unstable")
 
     def test_an_unstable_stream_does_not_hide_a_stable_one(self):
@@ -270,6 +277,31 @@ class ScriptedTest(DiffCase):
         self.assertIn("bytes reversed in groups of 2", result.stdout)
         self.assertRegex(result.stdout, "not compared: +stderr varied")
         self.assertNotIn("\x1b", result.stdout)
+
+    def test_no_file_changes_however_the_tool_reaches_it(self):
+        (self.folder / "sub").mkdir()
+        for name in ("plain", "sub/deep", "linked", "absolute", "edited", "moved"):
+            (self.folder / name).write_text("mine\n")
+        (self.folder / "link").symlink_to("linked")
+        (self.folder / "dangling").symlink_to("sub/absent")
+        script = """echo {} | tee plain sub/deep sub/new link dangling >/dev/null
+            echo more >>"$1/absolute"; sed -i s/mine/edited/ "$1/edited"
+            mkdir -p "$1/a/b"; mv "$1/moved" "$1/a/b"; chmod 0 sub/deep; rm "$1/plain"
+            cat "$1/absolute" "$1/edited" "$1/a/b/moved" linked; echo x >/dev/stdin"""
+        tool = self.sides(script.format(1), script.format(2))
+
+        def state():
+            files = (each for each in self.folder.rglob("*") if each.exists())
+            return {f: (f.stat().st_ctime_ns, f.stat().st_size) for f in files}
+
+        before = state()
+        with (self.folder / "plain").open() as stdin:
+            result = self.diff("--json", *tool, self.folder, stdin=stdin)
+        self.assertEqual(state(), before)
+        report = json.loads(result.stdout)
+        self.assertIn("file 'sub/new'", report["differing"])
+        # The tool has read back what it wrote, up to the fifth line.
+        self.assertEqual(report["lines"], {"reference": "1", "test": "2"})
 
     def test_tool_paths_do_not_count(self):
         script = 'echo "$0: bad" >&2; exit 3'

@@ -87,7 +87,7 @@ class LimitsTest(CommandTest):
         for expected, *words in [
             ("needs -o FILE", "--reduce"),
             ("need --reduce", "-o", "out.mlir"),
-            ("is the input", "--reduce", "-o", "./a.mlir"),
+            ("is an input", "--reduce", "-o", "./a.mlir"),
             ("a folder that exists", "--reduce", "-o", "no/out.mlir"),
             ("expected seconds", "--reduce", "-o", "out.mlir", "--time-limit=soon"),
         ]:
@@ -95,6 +95,19 @@ class LimitsTest(CommandTest):
         self.endian(*self.reduce("--platform=native", "mlir-opt", "a.mlir"))
         self.assertEqual([file.name for file in self.folder.iterdir()], ["a.mlir"])
         self.assertEqual((self.folder / "a.mlir").read_text(), WIDE)
+
+    def test_no_input_is_taken_for_the_output(self):
+        source = self.write("out.mlir", WIDE)
+        self.write("a.mlir", "// RUN: cat %S/out.mlir | mlir-opt\n")
+        with source.open() as file:
+            for word, how in [
+                ("mlir-opt", {"stdin": file}),
+                ("mlir-opt", {"input": WIDE}),
+                ("a.mlir", {}),
+            ]:
+                result = self.endian(*self.reduce("--stock", word), status=2, **how)
+                self.assertIn("input, so choose another file", result.stderr)
+        self.assertEqual(source.read_text(), WIDE)
 
     def test_bytecode_is_refused(self):
         bytecode = ROOT / "test/Carriers/Bytecode/Inputs/constants.x86-64.mlirbc"

@@ -42,8 +42,8 @@ class SourceTest(PlantedCase):
                 self.assertEqual(first["line"], planted.LINES[bug])
                 harmless = [s for s in others if s["function"] == "copyDense"]
                 self.assertEqual([s["reaches"] for s in harmless], [False, False])
-                # Stock s390x keeps a blob little-endian, as that one pass expects.
-                self.assertEqual(report["kind"], "repair" if bug == "import" else None)
+                is_blob = bug in ("blob", "import")
+                self.assertEqual(report["kind"], "blob-order" if is_blob else None)
 
     def test_a_crash_has_a_backtrace(self):
         report = self.explain(*self.opt("crash"), planted.INPUT)

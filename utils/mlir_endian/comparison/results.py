@@ -23,7 +23,7 @@ STATUS = "exit status"
 _FAULTS = ("SIGBUS", "SIGFPE", "SIGILL", "SIGSEGV", "SIGTRAP")
 
 #: What a JIT leaves for perf, in JITDUMPDIR or in /tmp: machine code and addresses.
-_PROFILER_FILE = re.compile(r"/\.debug/jit/[^/]+/jit-\d+\.dump$|^/tmp/perf-\d+\.map$")
+_PROFILER_FILE = re.compile(r"/\.debug/jit/[^/]+/jit-\d+\.dump$|/tmp/perf-\d+\.map$")
 
 _REMOVED = b"no file"
 

@@ -210,12 +210,12 @@ def ask_about(
     if invocation.kind == "stock":
         options = dataclasses.replace(options, stock=True)
     command = tools.command(machine.platform, invocation.tool, options)
-    with sandbox.start(machine, Request(results=True)) as run:
+    with sandbox.start(machine, Request(results=True, overlay=True)) as run:
         recording.restore(invocation)
         environment = {
             "JITDUMPDIR": str(run.sandbox.now),
             **run.repair_variables,
-            **invocation.environment,
+            **run.watched(invocation.environment),
         }
         folder = Path(invocation.folder)
         session = Session(

@@ -51,6 +51,8 @@ class Request:
     scripts: bool = False
     #: Make a tool's standard output and error one terminal.
     terminal: bool = False
+    #: Have processes change copies of the user's files, in `Sandbox.overlay`.
+    overlay: bool = False
     #: Run every tool without the repairs.
     stock: bool = False
     #: The order of blobs for a tool that would otherwise stop and ask for it.
@@ -65,6 +67,8 @@ class Request:
             kinds += watch.WRITTEN
         if self.reads:
             kinds += watch.USING
+        if self.overlay:
+            kinds += watch.OVERLAY
         return kinds
 
 
@@ -82,6 +86,7 @@ class Sandbox:
         self.now = self.folder / "now"
         #: What a tool leaves below this folder is part of its result.
         self.state = self.now / "state"
+        self.overlay = self.state / "outside"
         self._recordings: list[Recording] = []
         #: How many launchers each copy was made of. A config may add more.
         self._counts: dict[Path, int] = {}
@@ -151,6 +156,8 @@ class Run:
         self._record.mkdir(parents=True)
         if request.results:
             (sandbox.state / "tmp").mkdir(parents=True)
+        if request.overlay:
+            sandbox.overlay.mkdir(parents=True)
         fields = {
             "harness": os.getpid(),
             "kinds": request.event_kinds,

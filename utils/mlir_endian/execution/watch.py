@@ -29,6 +29,9 @@ CHANGED = "c"
 #: The process is one of lit's own commands.
 BUILT_IN = "b"
 
+#: No event. It asks for the copies that tools/watch/Overlay.h describes.
+OVERLAY = "o"
+
 RUNNING = PROGRAM + LIBRARY + STARTED + NOT_STARTED + BUILT_IN
 USING = READ + PROBED + CHANGED
 

@@ -34,10 +34,13 @@ def _groups(function: Function, rule: str) -> Iterator[tuple[list[int], bool]]:
     types, index = function.parameters, 0
     while index < len(types):
         type = types[index]
-        is_pair = rule == PAIRED and type in _FLOATS and type in types[index + 1 :][:1]
+        is_pair = (
+            rule == PAIRED and type in _FLOATS and type in types[index + 1 : index + 2]
+        )
         is_whole = rule in (IN_MEMORY, PAIRED) and _is_aggregate(type)
-        yield [index, index + 1][: 1 + is_pair], is_pair or is_whole
-        index += 1 + is_pair
+        group = [index, index + 1] if is_pair else [index]
+        yield group, is_pair or is_whole
+        index += len(group)
 
 
 def _applies(function: Function, rule: str, text: str) -> bool:
@@ -61,7 +64,8 @@ def changes(lines: Sequence[str]) -> list[Change]:
     for rule in (IN_MEMORY, SIGNED, UNSIGNED, PAIRED):
         fitting = [each for each in functions if _applies(each, rule, text)]
         single += [Change([each], rule) for each in fitting]
-        joint += [Change(fitting, rule)] * (len(fitting) > 1)
+        if len(fitting) > 1:
+            joint.append(Change(fitting, rule))
     return single[:12] + joint
 
 
@@ -87,7 +91,8 @@ def _adapter(function: Function, rule: str) -> str:
             new.lines.append(f"llvm.store %p{index}, {at} : {type}, {_POINTER}")
 
     returned = "()" if is_indirect or result == "void" else result
-    values, given = (", ".join(each[n] for each in passed) for n in (0, 1))
+    values = ", ".join(value for value, _ in passed)
+    given = ", ".join(type for _, type in passed)
     call = f'llvm.call @"{function.name}"({values}) : ({given}) -> {returned}'
     if returned == "()":
         new.lines.append(call)
@@ -95,7 +100,7 @@ def _adapter(function: Function, rule: str) -> str:
     ending = "" if result == "void" else f" {new.value(call)} : {result}"
 
     mark = " {llvm.zeroext}" if rule == UNSIGNED else " {llvm.signext}"
-    declared = ", ".join(type + mark * (type in _NARROW) for _, type in passed)
+    declared = ", ".join(t + mark if t in _NARROW else t for _, t in passed)
     own = ", ".join(f"%p{index}: {type}" for index, type in enumerate(types))
     own_result = "()" if result == "void" else result
     return "\n".join(

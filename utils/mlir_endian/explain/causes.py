@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..audit import findings
 from ..audit.findings import Kind, Repair
 from ..errors import UserError
 from ..options import Options
-from . import blobs, calls, listing, suspects, symptoms
+from . import calls, listing, suspects, symptoms
 from .experiments import Experiments
-from .invocation import options
 from .memory import Memory
+from .runner import parse_options
 from .stages import Divergence
 from .suspects import Suspect
 
 REPAIR = Kind(
     "repair",
     Repair.NONE,
-    "the plugin keeps blobs in the host's order in memory, so look for code that "
-    "takes them to be little-endian or swaps bytes itself; if there is none, please "
-    "report it",
+    "check the order that was stated for blobs in memory, and look for code that "
+    "swaps bytes itself; if neither is at fault, please report it",
+)
+BLOB_ORDER = Kind(
+    "blob-order",
+    Repair.NONE,
+    "give --blob-memory=little, or state that order in the code",
 )
 REPAIRED = Kind("repaired", Repair.PLUGIN, "load the plugin")
 CONVENTION = Kind(
@@ -42,9 +46,18 @@ _LEGALIZING = Options(legalize_bitcast=True).to_environment()
 _MOST_TRIES = 6
 
 
+def blob_order(users: Iterable[str]) -> Suspect:
+    """The cause for programs and plugins that agree only with little-endian blobs."""
+    text = (
+        f"the order of blobs in memory: {', '.join(sorted(users))} needs 'little', "
+        "and differs with 'host'"
+    )
+    return Suspect(BLOB_ORDER, text)
+
+
 @dataclasses.dataclass
 class Diagnosis:
-    #: A suspect that an experiment has convicted.
+    #: A suspect that an experiment has confirmed.
     cause: Suspect | None = None
     advice: str = ""
     ruled_out: list[str] = dataclasses.field(default_factory=list)
@@ -53,22 +66,22 @@ class Diagnosis:
     plugin_repairs: bool | None = None
 
 
-class Inquiry:
+class CauseFinder:
     """Each method tries one cause, and returns it if the experiment bears it out."""
 
     def __init__(
         self, experiments: Experiments, divergence: Divergence, parsed: Sequence[str]
     ) -> None:
         self._experiments, self._divergence = experiments, divergence
-        self._parsed, self._stock = parsed, experiments.test.stock
-        invocation = self._invocation = experiments.test.invocation
+        self._parsed, self._stock = parsed, experiments.target.stock
+        command_line = self._command_line = experiments.target.command_line
         #: Whether it is a compiled program that differs, and not the tool.
         self.is_running = divergence.stage == "output" and (
-            experiments.test.tool.endswith("runner")
-            or invocation.has("entry-point-result")
+            experiments.target.tool.endswith("runner")
+            or command_line.has("entry-point-result")
         )
         stage = "running" if self.is_running else divergence.stage
-        self._found = Diagnosis(suspects=suspects.find(divergence, invocation, stage))
+        self._found = Diagnosis(suspects=suspects.find(divergence, command_line, stage))
 
     def _suspects(self, *kinds: Kind) -> list[Suspect]:
         return [each for each in self._found.suspects if each.kind in kinds]
@@ -77,14 +90,22 @@ class Inquiry:
         self._found.ruled_out.append(text)
         self._found.suspects = [s for s in self._found.suspects if s.kind not in kinds]
 
+    def _blob_order(self) -> Suspect | None:
+        if not (users := self._experiments.actual.recording.blob_users):
+            return None
+        agrees = self._experiments.on_target(blob_guess="little")
+        if agrees is False:
+            self._rule_out("one order for all blobs: it differs with 'little' too")
+        return blob_order(users) if agrees else None
+
     def _repairs(self) -> Suspect | None:
-        if self._experiments.test.platform.byte_order != "big":
+        if self._experiments.target.platform.byte_order != "big":
             return None
         try:
             other = self._experiments.with_repairs(self._stock)
         except UserError:
             return None
-        agrees = other.on_test()
+        agrees = other.on_target()
         if self._stock:
             self._found.plugin_repairs = agrees
             if agrees:
@@ -113,14 +134,14 @@ class Inquiry:
         )
 
     def _blobs(self) -> Suspect | None:
-        source = self._invocation.source() or ""
-        if not (names := blobs.names(source)):
+        source = self._command_line.source() or ""
+        if not (names := listing.blob_names(source)):
             return None
 
         def agrees(chosen: Sequence[str]) -> bool | None:
-            changed = blobs.inline(source, chosen)
+            changed = listing.inline_blobs(source, chosen)
             if self.is_running:
-                return self._experiments.on_test(source=changed)
+                return self._experiments.on_target(source=changed)
             return self._experiments.on_both(changed)
 
         if not (outcome := agrees(names)):
@@ -137,11 +158,11 @@ class Inquiry:
         return Suspect(findings.BLOB, "with the resource blobs inlined, they agree")
 
     def _bitcasts(self) -> Suspect | None:
-        if self._experiments.test.stock or not any(
+        if self._experiments.target.stock or not any(
             "bitcast" in t for t in self._parsed
         ):
             return None
-        agrees = self._experiments.on_test(variables=_LEGALIZING)
+        agrees = self._experiments.on_target(variables=_LEGALIZING)
         if agrees is False:
             text = "bitcasts alone: it differs with --legalize-bitcast too"
             self._rule_out(text, findings.BITCAST)
@@ -150,14 +171,14 @@ class Inquiry:
         return (casts[0] if len(casts) == 1 else general) if agrees else None
 
     def _memory(self) -> Suspect | None:
-        entry = [each.value or "" for each in self._invocation.matching("e")]
+        entry = [each.value or "" for each in self._command_line.matching("e")]
         memory = Memory(self._parsed, entry[-1] if entry else "main")
         if not (chosen := memory.numbers):
             return None
 
         def agrees(types: Sequence[str], *names: str) -> bool | None:
             source, variables = memory.little_endian(types), dict.fromkeys(names, "1")
-            return self._experiments.on_test(source=source, variables=variables)
+            return self._experiments.on_target(source=source, variables=variables)
 
         others = chosen[:_MOST_TRIES] if len(chosen) > 1 else []
         text = "memory is written at one width and read at another"
@@ -190,7 +211,7 @@ class Inquiry:
     def _calls(self) -> Suspect | None:
         changes = calls.changes(self._parsed)
         for change in changes:
-            if self._experiments.on_test(source=calls.apply(self._parsed, change)):
+            if self._experiments.on_target(source=calls.apply(self._parsed, change)):
                 names = ", ".join(each.name for each in change.functions)
                 text = (
                     f"not byte order: the calling convention of {names}; {change.rule}"
@@ -198,16 +219,16 @@ class Inquiry:
                 place = listing.locate(self._parsed, change.functions[0].index)
                 return Suspect(CONVENTION, f"{text}, they agree", place)
         # Only some of a convention's rules were tried.
-        if names := ", ".join({f.name: 0 for each in changes for f in each.functions}):
-            text = f"the calling convention of {names}"
+        if tried := [f.name for each in changes for f in each.functions]:
+            text = f"the calling convention of {', '.join(dict.fromkeys(tried))}"
             self._found.suspects.append(Suspect(CONVENTION, text))
         return None
 
     def _optimizing(self) -> Suspect | None:
         """Byte order is the same at every level of optimization, unlike a fault."""
-        level = "--O0" if self._invocation.has("O[1-3]") else "--O3"
-        arguments = options(level) + self._invocation.without("O[0-3]")
-        if not (agrees := self._experiments.on_test(arguments=arguments)):
+        level = "--O0" if self._command_line.has("O[1-3]") else "--O3"
+        arguments = parse_options(level) + self._command_line.without("O[0-3]")
+        if not (agrees := self._experiments.on_target(arguments=arguments)):
             if agrees is False:
                 self._rule_out(
                     f"the level of optimization: it differs with {level} too"
@@ -237,7 +258,7 @@ class Inquiry:
             return _ADVICE_FOR_TOOLS
         if cause.kind is findings.BITCAST:
             advice = "give --legalize-bitcast, or run the pass endian-legalize-bitcast"
-            return "drop --stock and " * self._stock + advice
+            return f"drop --stock and {advice}" if self._stock else advice
         if cause.kind is findings.BLOB and self.is_running:
             return "give the blob the type that the program reads it as"
         if cause.kind is findings.BLOB:
@@ -246,7 +267,7 @@ class Inquiry:
 
     def diagnose(self, streams: Sequence[tuple[str, str]]) -> Diagnosis:
         """`streams` are all that differ, as each platform wrote them."""
-        cause = self._repairs()
+        cause = self._blob_order() or self._repairs()
         if not cause and (symptom := symptoms.find(streams)):
             cause = Suspect(symptom[0], f"not byte order: {symptom[1]}")
         cause = cause or self._blobs()

@@ -51,20 +51,28 @@ def _name_for(platform: Platform, tool: Path) -> str:
 def find(
     experiments: Experiments, words: Sequence[str], *, is_test: bool
 ) -> str | None:
-    test, runs = experiments.test, experiments.actual.runs
+    target, invocations = experiments.target, experiments.actual.invocations
     # gdb cannot run a script, so it gets a tool that the script calls.
-    run = next((r for r in runs if r.crashed), None)
-    run = run or next((r for r in runs if r.tool), None)
-    if not run:
+    crashed = [each for each in invocations if each.crashed]
+    programs = crashed or [each for each in invocations if each.tool]
+    if not programs:
         return None
-    if is_test or run is not runs[0]:
-        words = spell(
-            map(_with_lasting_paths, parse(words if run is runs[0] else run.words))
-        )
-    name = platforms.name_of(test.platform)
-    flags = dataclasses.replace(test.options, platform=name).to_flags("run")
-    own = [locations.command_name(), "run", "--gdb", *flags]
-    line = shlex.join([*own, _name_for(test.platform, Path(run.tool)), *words])
-    if test.invocation.reads_stdin and test.invocation.input.stat().st_size:
-        line += f" <{shlex.quote(_lasting(str(test.invocation.input)))}"
+    is_called_by_script = programs[0] is not invocations[0]
+    if is_called_by_script:
+        words = programs[0].words
+    if is_test or is_called_by_script:
+        words = spell(map(_with_lasting_paths, parse(words)))
+    options = dataclasses.replace(
+        target.options, platform=platforms.name_of(target.platform)
+    )
+    if experiments.actual.recording.blob_users:
+        # `run` would stop and ask. This is the order that showed the difference.
+        options = dataclasses.replace(options, blob_memory="host")
+    own = [locations.command_name(), "run", "--gdb", *options.to_flags("run")]
+    line = shlex.join(
+        [*own, _name_for(target.platform, Path(programs[0].tool)), *words]
+    )
+    source = target.command_line.input
+    if target.command_line.reads_stdin and source.stat().st_size:
+        line += f" <{shlex.quote(_lasting(str(source)))}"
     return line

@@ -1,10 +1,10 @@
-"""Says which operation, and which place in the input, a line of output is about."""
+"""Reads printed IR and diagnostics: what a line is about, and which blobs there are."""
 
 from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 _GENERIC_OPERATION = re.compile(r'\s*(?:%[^="]*= )?"([^"]+)"\(')
 _DIAGNOSTIC = re.compile(r"(.+?:\d+:\d+): (?:error|warning|remark|note): ")
@@ -18,6 +18,9 @@ _FILE_LOCATION = re.compile(r'"((?:[^"\\]|\\.)*)":(\d+):(\d+)')
 _WITHIN_SPLIT = re.compile(r"within split at (.*):(\d+) offset (?::(\d+):(\d+))?")
 _ALIAS = re.compile(r"[#!][A-Za-z_][\w$]*(?![\w$.<])")
 _DEFINITION = re.compile(r'([#!][\w$.]+) = |\s+"?([\w$.-]+)"?: "0x')
+_BLOB_USE = re.compile(r'dense_resource<"?([^<>"]+)"?>')
+#: A blob starts with four bytes that give its alignment.
+_BLOB_ENTRY = re.compile(r'"?([\w$.-]+)"?\s*:\s*"0x[0-9A-Fa-f]{8}([0-9A-Fa-f]*)"')
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,9 +49,9 @@ def _location(lines: Sequence[str], index: int) -> str | None:
     while pending:
         text = pending.pop(0)
         if match := _FILE_LOCATION.search(text):
+            file, line, column = _unescape(match[1]), match[2], match[3]
             # An implicit module is at line 0.
-            position = f":{match[2]}:{match[3]}" * (match[2] != "0")
-            return _unescape(match[1]) + position
+            return file if line == "0" else f"{file}:{line}:{column}"
         for alias in re.findall(r"#loc\d*\b", text):
             if alias not in seen:
                 seen.add(alias)
@@ -124,3 +127,29 @@ def locate_text(lines: Sequence[str], text: str) -> Place:
     return locate(
         lines, next((i for i, t in enumerate(lines) if text in t), len(lines))
     )
+
+
+def _blob_digits(text: str) -> dict[str, str]:
+    return dict(_BLOB_ENTRY.findall(text.partition("{-#")[2]))
+
+
+def blob_names(text: str) -> list[str]:
+    """The blobs that `inline_blobs` would replace."""
+    digits = _blob_digits(text)
+    return [name for name in dict.fromkeys(_BLOB_USE.findall(text)) if name in digits]
+
+
+def inline_blobs(text: str, only: Container[str] | None = None) -> str:
+    """Rewrites blobs as literals, in place, so that no line of the file moves."""
+
+    def inline_part(part: str) -> str:
+        digits = {
+            k: v for k, v in _blob_digits(part).items() if only is None or k in only
+        }
+        return _BLOB_USE.sub(
+            lambda use: f'dense<"0x{digits[use[1]]}">' if use[1] in digits else use[0],
+            part,
+        )
+
+    # Each part of a split file has its own, and may use the same names.
+    return "#-}".join(map(inline_part, text.split("#-}")))

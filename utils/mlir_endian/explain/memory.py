@@ -99,7 +99,9 @@ class Memory:
                 else:
                     self._types[index] = type
         #: The types of the numbers that it keeps in memory.
-        self.numbers = [*{n: 0 for t in self._types.values() for n in _numbers_in(t)}]
+        self.numbers = list(
+            dict.fromkeys(n for t in self._types.values() for n in _numbers_in(t))
+        )
 
     def accesses(self, chosen: Collection[str]) -> list[int]:
         """The lines that load such numbers, and then those that store them."""

@@ -45,7 +45,7 @@ def _split(bits: int, width: int, part: int) -> list[int]:
 
 def _in_other_half(element: Element) -> bool:
     """As when 32 bits are copied to the start of 64."""
-    a, b = _bits(element.reference, 64), _bits(element.test, 64)
+    a, b = _bits(element.reference, 64), _bits(element.target, 64)
     return (
         a is not None and b is not None and _split(a, 64, 32) == _split(b, 64, 32)[::-1]
     )
@@ -69,7 +69,7 @@ def recognize(mismatch: Mismatch, lines: Iterable[str]) -> Mismatch:
                 pieces = _split(bits, width, part)
                 for pair in zip(pieces, reversed(pieces)):
                     sources.setdefault(pair, (type, width, number))
-        pairs = [(_bits(e.reference, part), _bits(e.test, part)) for e in elements]
+        pairs = [(_bits(e.reference, part), _bits(e.target, part)) for e in elements]
         if all(pair in sources for pair in pairs):
             type, width, number = sources[pairs[0]]
             share = "half" if width == 2 * part else "part"

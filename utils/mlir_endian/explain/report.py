@@ -1,4 +1,4 @@
-"""Presents a comparison, as JSON for programs and as text for people."""
+"""Presents an explanation, as JSON for programs and as text for people."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ import decimal
 from collections.abc import Iterator
 from typing import Any
 
-from . import Comparison, causes, values
+from . import causes, values
+from .explanation import Explanation
+from .replay import TestSummary
 from .sites import Site
 from .suspects import Suspect
 
@@ -26,32 +28,33 @@ def _decimal(number: values.Number) -> str:
     return text if "." in text or "e" in text else f"{text}.0"
 
 
-def _excerpts(reference: str, test: str) -> dict[str, str]:
+def _excerpts(reference: str, target: str) -> dict[str, str]:
     """Lines may hold megabytes, so this keeps the part around the difference."""
-    start = max(0, values.first_difference(reference, test) - _EXCERPT // 2)
+    start = max(0, values.first_difference(reference, target) - _EXCERPT // 2)
+    end = start + _EXCERPT
 
     def cut(line: str) -> str:
-        text = "".join(c if c.isprintable() else " " for c in line[start:][:_EXCERPT])
-        return (
-            "..." * (start > 0) + text.strip() + "..." * (len(line) > start + _EXCERPT)
-        )
+        text = "".join(c if c.isprintable() else " " for c in line[start:end]).strip()
+        if start > 0:
+            text = f"...{text}"
+        return f"{text}..." if len(line) > end else text
 
-    return {"reference": cut(reference), "test": cut(test)}
+    return {"reference": cut(reference), "test": cut(target)}
 
 
-def _advice(comparison: Comparison) -> str | None:
-    if comparison.verdict == "unstable" and not comparison.unstable:
+def _advice(found: Explanation) -> str | None:
+    if found.verdict == "unstable" and not found.varying:
         return "have the tool write to its standard output or to a file"
-    if comparison.verdict == "unstable":
+    if found.verdict == "unstable":
         return "make the output repeatable; --mlir-disable-threading may help"
-    has_lead = any(site.reaches is not False for site in comparison.sites)
-    if has_lead and not comparison.diagnosis.cause:
+    has_lead = any(site.reaches is not False for site in found.sites)
+    if has_lead and not found.diagnosis.cause:
         return (
             "start at the first of these places; raw bytes are in the host's order, "
             "so read with getValues<T>(), build with DenseElementsAttr::get, and take "
             "numbers apart with shifts"
         )
-    return comparison.diagnosis.advice or None
+    return found.diagnosis.advice or None
 
 
 def _site(site: Site) -> str:
@@ -68,40 +71,43 @@ def _suspect(suspect: Suspect) -> str:
     return ": ".join(filter(None, (suspect.place.location, suspect.text)))
 
 
-def to_json(comparison: Comparison, reference: str, test: str) -> dict[str, Any]:
-    found, diagnosis = comparison.divergence, comparison.diagnosis
-    cause, pattern = diagnosis.cause, found.mismatch.pattern if found else None
-    is_repair = cause and cause.kind is causes.REPAIR
-    words = [pattern, cause.text if cause else None][:: -1 if is_repair else 1]
-    frames = comparison.backtrace.frames if comparison.backtrace else {}
-    elements = found.mismatch.elements[:_ELEMENTS_SHOWN] if found else ()
+def to_json(found: Explanation | TestSummary) -> dict[str, Any]:
+    """The target is called "test" here, as in the reports that users have stored."""
+    if isinstance(found, TestSummary):
+        return dataclasses.asdict(found)
+    divergence, diagnosis = found.divergence, found.diagnosis
+    cause = diagnosis.cause
+    frames = found.backtrace.frames if found.backtrace else {}
+    elements = divergence.mismatch.elements[:_ELEMENTS_SHOWN] if divergence else ()
     return {
-        "verdict": comparison.verdict,
-        "platform": test,
-        "reference": reference,
+        # A test did differ, even if its command does not when it runs alone.
+        "verdict": "different" if found.command else found.verdict,
+        "platform": found.target.recording.machine.platform.name,
+        "reference": found.reference.recording.machine.platform.name,
+        "command": found.command,
         "status": {
-            "reference": comparison.reference.status,
-            "test": comparison.test.status,
+            "reference": found.reference.status,
+            "test": found.target.status,
         },
-        "differing": comparison.differing,
-        "varying": comparison.unstable,
-        "stage": found and found.stage,
-        "pass": found and found.pass_name,
-        "operation": found and found.place.operation,
-        "location": found and found.place.location,
-        "offset": found and found.mismatch.offset,
+        "differing": found.differing,
+        "varying": found.varying,
+        "stage": divergence and divergence.stage,
+        "pass": divergence and divergence.pass_name,
+        "operation": divergence and divergence.place.operation,
+        "location": divergence and divergence.place.location,
+        "offset": divergence and divergence.mismatch.offset,
         "elements": [
             {
                 "index": e.index,
                 "reference": _decimal(e.reference),
-                "test": _decimal(e.test),
+                "test": _decimal(e.target),
             }
             for e in elements
         ],
-        "lines": found and found.lines and _excerpts(*found.lines),
-        "pattern": pattern,
+        "lines": divergence and divergence.lines and _excerpts(*divergence.lines),
+        "pattern": divergence and divergence.mismatch.pattern,
         "kind": cause and cause.kind.name,
-        "cause": cause and "; ".join(filter(None, words)),
+        "cause": cause and cause.text,
         "ruled_out": diagnosis.ruled_out,
         "suspects": [
             {"kind": s.kind.name, "text": s.text, **dataclasses.asdict(s.place)}
@@ -115,37 +121,37 @@ def to_json(comparison: Comparison, reference: str, test: str) -> dict[str, Any]
                 "through": site.through,
                 "reaches": site.reaches,
             }
-            for site in comparison.sites
+            for site in found.sites
         ],
-        "advice": _advice(comparison),
+        "advice": _advice(found),
         "plugin_repairs": diagnosis.plugin_repairs,
+        "debug": found.debug,
+        "reduced": None,
     }
 
 
-def _rows(
-    comparison: Comparison, record: dict[str, Any]
-) -> Iterator[tuple[str, str, str]]:
+def _rows(found: Explanation, record: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
     """Each row is a label, a value and the value's colour."""
     sides = (
         ("reference", record["reference"], _GREEN),
         ("test", record["platform"], _RED),
     )
     stage = f"pass --{record['pass']}" if record["pass"] else record["stage"]
-    if comparison.divergence and comparison.divergence.is_bytecode:
+    if found.divergence and found.divergence.is_bytecode:
         stage += f" (bytecode, as {record['reference']} reads it)"
-    diagnosis = comparison.diagnosis
-    cause = diagnosis.cause and diagnosis.cause.text
+    diagnosis = found.diagnosis
+    cause = record["cause"]
     is_repair = record["kind"] == causes.REPAIR.name
     if cause and is_repair:
         yield "cause", cause, _YELLOW
     yield "first stage", stage, _BOLD
     yield "operation", record["operation"], ""
     yield "location", record["location"], ""
-    if comparison.reference.status != comparison.test.status:
+    if found.reference.status != found.target.status:
         yield "exit", "", ""
-        for side, name, colour in sides:
-            yield f"  {name}", getattr(comparison, side).ending, colour
-    if record["lines"] and (record["lines"]["test"] or comparison.test.status >= 0):
+        for output, (_, name, colour) in zip((found.reference, found.target), sides):
+            yield f"  {name}", output.ending, colour
+    if record["lines"] and (record["lines"]["test"] or found.target.status >= 0):
         yield "first line", "", ""
         for side, name, colour in sides:
             yield f"  {name}", record["lines"][side] or "(nothing)", colour
@@ -157,48 +163,62 @@ def _rows(
         for side, name, colour in sides:
             yield f"  {name}", ", ".join(element[side] for element in elements), colour
     yield "pattern", record["pattern"], ""
-    if comparison.backtrace:
-        yield "backtrace", "\n".join(comparison.backtrace.lines), ""
+    if found.backtrace:
+        yield "backtrace", "\n".join(found.backtrace.lines), ""
     if not is_repair:
         yield "cause", cause or "none of those that diff can test", _YELLOW
     for label, items in (
         ("ruled out", [] if cause else diagnosis.ruled_out),
         ("suspects", [*map(_suspect, diagnosis.suspects[:_SUSPECTS_SHOWN])]),
-        ("source", [*map(_site, comparison.sites[:_SITES_SHOWN])]),
-        ("note", comparison.notes),
+        ("source", [*map(_site, found.sites[:_SITES_SHOWN])]),
+        ("note", found.notes),
     ):
         if items:
             yield label, "\n".join(items), ""
     yield "what to do", record["advice"], ""
 
 
-def to_text(comparison: Comparison, reference: str, test: str, *, colour: bool) -> str:
-    def paint(text: str, code: str) -> str:
-        return f"\x1b[{code}m{text}\x1b[0m" if colour and code else text
+def _paint(text: str, code: str, colour: bool) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if colour and code else text
 
-    record = to_json(comparison, reference, test)
-    streams = ", ".join(comparison.unstable)
-    doubts = [f"{streams} varied between runs on {reference} itself"] * bool(streams)
-    varying = "; ".join(doubts + comparison.gaps)
-    if comparison.verdict == "same":
-        line = f"{paint('same', _GREEN)}: {test} and {reference} agree"
-        if comparison.test.status:
-            complaint = comparison.test.streams["stderr"].partition(b"\n")[0][:200]
-            line += f", but each {comparison.test.ending}"
-            line += f"\n  {complaint.decode(errors='replace')}" * bool(complaint)
-        return line
-    if comparison.verdict == "unstable":
-        return (
-            f"{paint('unstable', _YELLOW)}: {varying}, so it cannot be compared\n"
-            f"  {record['advice']}"
+
+def _describe(found: Explanation, colour: bool) -> str:
+    record = to_json(found)
+    sides = f"{record['platform']} and {record['reference']}"
+    doubts = list(found.gaps)
+    if streams := ", ".join(found.varying):
+        doubts.insert(
+            0, f"{streams} varied between runs on {record['reference']} itself"
         )
-    where = ", ".join(comparison.differing)
-    lines = [f"{paint('different', _RED)}: {test} and {reference} differ in {where}"]
-    rows = [row for row in _rows(comparison, record) if row[1] is not None]
-    if varying:
-        rows.append(("not compared", varying, ""))
+    if found.verdict == "same":
+        line = f"{_paint('same', _GREEN, colour)}: {sides} agree"
+        if found.target.status:
+            complaint = found.target.stderr.partition(b"\n")[0][:200]
+            line += f", but each {found.target.ending}"
+            line += f"\n  {complaint.decode(errors='replace')}"
+        return line.rstrip()
+    if found.verdict == "unstable":
+        return (
+            f"{_paint('unstable', _YELLOW, colour)}: {'; '.join(doubts)}, so it cannot "
+            f"be compared\n  {record['advice']}"
+        )
+    where = ", ".join(found.differing)
+    lines = [f"{_paint('different', _RED, colour)}: {sides} differ in {where}"]
+    rows = [row for row in _rows(found, record) if row[1] is not None]
+    if doubts:
+        rows.append(("not compared", "; ".join(doubts), ""))
     width = max(len(label) for label, _, _ in rows) + 1
     for label, value, code in rows:
         value = value.replace("\n", "\n" + " " * (width + 3))
-        lines.append(f"  {label + ':':{width}} {paint(value, code)}".rstrip())
+        lines.append(f"  {label + ':':{width}} {_paint(value, code, colour)}".rstrip())
     return "\n".join(lines)
+
+
+def to_text(found: Explanation | TestSummary, *, colour: bool) -> str:
+    if isinstance(found, TestSummary):
+        text = f"{found.verdict}: {found.cause}"
+        return f"{text}\n  what to do: {found.advice}" if found.advice else text
+    text = _describe(found, colour)
+    if found.command:
+        text = f"The first command of the test that differs:\n  {found.command}\n{text}"
+    return f"{text}\nTo debug it:\n  {found.debug}" if found.debug else text

@@ -12,7 +12,7 @@ from pathlib import Path
 from ..debugger import session as debugger
 from ..debugger.session import Frame
 from ..platform.arguments import Argument
-from .runner import Result, ToolRunner
+from .experiments import Experiments
 from .stages import DUMP_HEADER, Divergence
 
 _TOKEN = re.compile(r"[\w.+-]+|\S")
@@ -30,10 +30,10 @@ class Site:
     reaches: bool | None = None
 
 
-def _is_changed(before: str, after: str, test: str) -> bool:
+def _is_changed(before: str, after: str, target: str) -> bool:
     """Whether `after` lacks the first word of `before` that `test` differs in."""
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
-    at = len(os.path.commonprefix([old, _TOKEN.findall(test)]))
+    at = len(os.path.commonprefix([old, _TOKEN.findall(target)]))
     if len(old) == len(new) or len(old) > _MOST_TOKENS:
         return old[at : at + 1] != new[at : at + 1]
     blocks = difflib.SequenceMatcher(None, old, new, False).get_matching_blocks()
@@ -55,20 +55,25 @@ def _reaches(usual: Path, altered: Path, lines: tuple[str, str]) -> bool | None:
     return False if lines[0] in after else None
 
 
+def has_own_code(experiments: Experiments) -> bool:
+    platform, invocations = (
+        experiments.reference.platform,
+        experiments.expected.invocations,
+    )
+    return not platform.emulator and any(
+        debugger.has_own_code(platform, each) for each in invocations
+    )
+
+
 def find(
-    reference: ToolRunner,
-    expected: Result,
+    experiments: Experiments,
     arguments: Sequence[Argument],
     divergence: Divergence,
     crash: Sequence[Frame],
 ) -> list[Site]:
     """The likeliest first. gdb watches the reference, which needs no emulator."""
-    platform = reference.platform
-    if platform.emulator or not any(
-        debugger.has_own_code(platform, run) for run in expected.runs
-    ):
-        return []
-    recording = reference.record_whole(arguments)
+    platform = experiments.reference.platform
+    recording = experiments.reference.record_for_debugger(arguments)
     run = next(r for r in recording.invocations if debugger.has_own_code(platform, r))
     lines = None if crash else divergence.lines
     answers, folder = debugger.ask_about(

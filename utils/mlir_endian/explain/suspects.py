@@ -10,8 +10,8 @@ from ..audit import findings
 from ..audit.constants import DEFAULT_HEX_THRESHOLD
 from ..audit.findings import DamagedError, Kind
 from . import listing
-from .invocation import Invocation
 from .listing import Place
+from .runner import CommandLine
 from .stages import Divergence
 
 #: The constructs that can go wrong at each stage, likeliest first.
@@ -60,15 +60,15 @@ class Suspect:
     place: Place = dataclasses.field(default_factory=Place)
 
 
-def _audit(invocation: Invocation) -> list[Suspect]:
-    given = invocation.matching("mlir-print-elementsattrs-with-hex-if-larger")
+def _audit(command_line: CommandLine) -> list[Suspect]:
+    given = command_line.matching("mlir-print-elementsattrs-with-hex-if-larger")
     number = re.fullmatch(r"-?\d+", given[-1].value or "") if given else None
     try:
         threshold = int(number[0]) if number else DEFAULT_HEX_THRESHOLD
-        report = audit.audit_file(invocation.input, hex_threshold=threshold)
+        report = audit.audit_file(command_line.input, hex_threshold=threshold)
     except (OSError, DamagedError):
         return []
-    name = invocation.input_name
+    name = command_line.input_name
     if (text := report.text) is None:
         return [
             Suspect(f.kind, f.message, Place(None, name)) for f in report.findings[:100]
@@ -79,10 +79,8 @@ def _audit(invocation: Invocation) -> list[Suspect]:
         line = text[start : start + 500].partition("\n")[0]
         # The test's own RUN lines are not the command that was given.
         if "RUN:" not in line:
-            position = (
-                f"{text.count(chr(10), 0, start) + 1}:{finding.offset - start + 1}"
-            )
-            place = Place(listing.in_source(line), f"{name}:{position}")
+            row, column = text.count("\n", 0, start) + 1, finding.offset - start + 1
+            place = Place(listing.in_source(line), f"{name}:{row}:{column}")
             located.append(Suspect(finding.kind, finding.message, place))
     return located
 
@@ -103,7 +101,9 @@ def of_output(divergence: Divergence) -> Suspect | None:
     return None
 
 
-def find(divergence: Divergence, invocation: Invocation, stage: str) -> list[Suspect]:
+def find(
+    divergence: Divergence, command_line: CommandLine, stage: str
+) -> list[Suspect]:
     line, kinds = line_of(divergence.place), _KINDS[stage]
 
     def rank(suspect: Suspect) -> tuple[bool, int, int]:
@@ -111,5 +111,5 @@ def find(divergence: Divergence, invocation: Invocation, stage: str) -> list[Sus
         distance = line and abs(line_of(suspect.place) - line)
         return has_other_type, distance, kinds.index(suspect.kind)
 
-    found = sorted((s for s in _audit(invocation) if s.kind in kinds), key=rank)
+    found = sorted((s for s in _audit(command_line) if s.kind in kinds), key=rank)
     return [*filter(None, [of_output(divergence)]), *found]

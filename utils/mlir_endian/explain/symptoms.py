@@ -45,17 +45,17 @@ _REASONS = {
 
 def _is_rounded(element: Element) -> bool:
     # A program prints a whole float as it does an integer, so one may be that.
-    if isinstance(element.reference, int) and isinstance(element.test, int):
+    if isinstance(element.reference, int) and isinstance(element.target, int):
         return False
-    a, b = decimal.Decimal(element.reference), decimal.Decimal(element.test)
+    a, b = decimal.Decimal(element.reference), decimal.Decimal(element.target)
     return a.is_finite() and b.is_finite() and abs(a - b) <= abs(a) * _ROUNDING_ERROR
 
 
-def _of_line(reference: str, test: str) -> Kind | None:
-    reference, test = (_NAN.sub(r"NaN\1\2", line) for line in (reference, test))
-    if reference == test:
+def _of_line(reference: str, target: str) -> Kind | None:
+    reference, target = (_NAN.sub(r"NaN\1\2", line) for line in (reference, target))
+    if reference == target:
         return NAN_SIGN
-    mismatch = values.compare_lines(reference, test)
+    mismatch = values.compare_lines(reference, target)
     is_rounded = mismatch.elements and all(map(_is_rounded, mismatch.elements))
     return ROUNDING if is_rounded and not mismatch.pattern else None
 
@@ -63,11 +63,12 @@ def _of_line(reference: str, test: str) -> Kind | None:
 def find(streams: Sequence[tuple[str, str]]) -> tuple[Kind, str] | None:
     """What accounts for every difference between each pair of texts, and why."""
     kinds: list[Kind | None] = []
-    for reference, test in streams:
-        if _BACK_END_ERROR.search(test) and not _BACK_END_ERROR.search(reference):
+    for reference, target in streams:
+        if _BACK_END_ERROR.search(target) and not _BACK_END_ERROR.search(reference):
             return BACK_END, _REASONS[BACK_END]
-        a, b = reference.split("\n"), test.split("\n")
-        kinds += [None] * (len(a) != len(b))
+        a, b = reference.split("\n"), target.split("\n")
+        if len(a) != len(b):
+            kinds.append(None)
         kinds += (_of_line(*pair) for pair in zip(a, b) if pair[0] != pair[1])
     found = [kind for kind in dict.fromkeys(kinds) if kind]
     if not found or None in kinds:
@@ -75,5 +76,5 @@ def find(streams: Sequence[tuple[str, str]]) -> tuple[Kind, str] | None:
     return found[0], ", and ".join(_REASONS[kind] for kind in found)
 
 
-def names_the_host(reference: str, test: str) -> bool:
-    return bool(_HOST_NAME.search(reference) and _HOST_NAME.search(test))
+def names_the_host(reference: str, target: str) -> bool:
+    return bool(_HOST_NAME.search(reference) and _HOST_NAME.search(target))

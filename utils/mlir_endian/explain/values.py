@@ -49,7 +49,7 @@ _FLOAT_TYPE = re.compile(r"(?:\b|x)(b?f16|t?f32|f64|f80|f128|float|double)\b")
 class Element:
     index: int
     reference: Number
-    test: Number
+    target: Number
 
 
 @dataclasses.dataclass(frozen=True)
@@ -80,13 +80,13 @@ def _float(bits: int, name: str) -> decimal.Decimal:
     exponent_bits, fraction_bits = _FLOATS[name]
     fraction = bits % (1 << fraction_bits)
     # f80 stores the leading bit that the others leave out.
-    rest = bits >> fraction_bits + (name == "f80")
-    exponent, sign = rest % (1 << exponent_bits), "-" * (rest >> exponent_bits & 1)
+    rest = bits >> (fraction_bits + 1 if name == "f80" else fraction_bits)
+    exponent = rest % (1 << exponent_bits)
+    sign = "-" if rest >> exponent_bits & 1 else ""
     if exponent == (1 << exponent_bits) - 1:
         return decimal.Decimal("NaN" if fraction else f"{sign}Infinity")
-    significand = decimal.Decimal(
-        f"{sign}{fraction + (bool(exponent) << fraction_bits)}"
-    )
+    leading_bit = 1 << fraction_bits if exponent else 0
+    significand = decimal.Decimal(f"{sign}{leading_bit + fraction}")
     power = max(exponent, 1) - (1 << exponent_bits - 1) + 1 - fraction_bits
     value = significand * decimal.Decimal(2) ** power
     return value.normalize(decimal.Context(prec=9 if fraction_bits < 24 else 17))
@@ -115,7 +115,7 @@ def _decode(data: bytes, type: Type) -> Iterator[Number]:
         else:
             size = 1 << (type.bits or 0)
             is_negative = bits % size >= size // 2 and type.component[0] != "u"
-            yield bits % size - size * is_negative
+            yield bits % size - size if is_negative else bits % size
 
 
 def _literal_numbers(literal: str, type: Type | None) -> Iterable[Number]:
@@ -168,7 +168,7 @@ def _same_nan(a: float, b: float) -> bool:
 
 def _reversed_in(element: Element) -> int | None:
     """The size of the group whose reversal turns one value into the other."""
-    a, b = element.reference, element.test
+    a, b = element.reference, element.target
     for size in _GROUP_SIZES:
         limit = 1 << 8 * size
         if (
@@ -187,36 +187,36 @@ def _reversed_in(element: Element) -> int | None:
     return None
 
 
-def _compare_numbers(reference: Iterable[Number], test: Iterable[Number]) -> Mismatch:
-    pairs = (Element(i, a, b) for i, (a, b) in enumerate(zip(reference, test)))
-    rest = itertools.dropwhile(lambda e: _same(e.reference, e.test), pairs)
+def _compare_numbers(reference: Iterable[Number], target: Iterable[Number]) -> Mismatch:
+    pairs = (Element(i, a, b) for i, (a, b) in enumerate(zip(reference, target)))
+    rest = itertools.dropwhile(lambda e: _same(e.reference, e.target), pairs)
     window = list(itertools.islice(rest, _WINDOW))
-    differing = [e for e in window if not _same(e.reference, e.test)]
+    differing = [e for e in window if not _same(e.reference, e.target)]
     if not differing:
         return Mismatch()
     size, votes = collections.Counter(map(_reversed_in, differing)).most_common(1)[0]
     later = [element for element in window if element.index]
-    is_cut_short = any(e.reference for e in later) and not any(e.test for e in later)
+    is_cut_short = any(e.reference for e in later) and not any(e.target for e in later)
     pattern = None
     if size and 2 * votes > len(differing):
         pattern = f"bytes reversed in groups of {size}"
     elif is_cut_short and (len(later) > 1 or later == window):
         pattern = "every element after the first is zero"
     elif sorted(str(e.reference) for e in window) == sorted(
-        str(e.test) for e in window
+        str(e.target) for e in window
     ):
         pattern = "the same values in another order"
     return Mismatch(differing, pattern)
 
 
-def compare_bytes(reference: bytes, test: bytes) -> Mismatch:
+def compare_bytes(reference: bytes, target: bytes) -> Mismatch:
     """Reads both as little-endian words, of the size that explains the most."""
-    first = first_difference(reference, test)
+    first = first_difference(reference, target)
 
     def groups(size: int, start: int) -> Iterator[tuple[bytes, bytes]]:
-        end = min(len(reference), len(test), start + _WINDOW * size) - size
+        end = min(len(reference), len(target), start + _WINDOW * size) - size
         for at in range(start, end + 1, size):
-            yield reference[at : at + size], test[at : at + size]
+            yield reference[at : at + size], target[at : at + size]
 
     def explained(size: int, start: int) -> int:
         run = itertools.takewhile(
@@ -256,16 +256,16 @@ def _around(pattern: re.Pattern[str], line: str, offset: int) -> re.Match[str] |
     )
 
 
-def compare_lines(reference: str, test: str) -> Mismatch:
-    offset = first_difference(reference, test)
-    a, b = (_around(_LITERAL, line, offset) for line in (reference, test))
+def compare_lines(reference: str, target: str) -> Mismatch:
+    offset = first_difference(reference, target)
+    a, b = (_around(_LITERAL, line, offset) for line in (reference, target))
     if a and b:
         type = Source(reference).type_of_attribute(*a.span())
         found = _compare_numbers(
             _literal_numbers(a[1], type), _literal_numbers(b[1], type)
         )
         return dataclasses.replace(found, component=type.component if type else None)
-    a, b = (_around(_STRING, line, offset) for line in (reference, test))
+    a, b = (_around(_STRING, line, offset) for line in (reference, target))
     if a and b and (a[1].startswith("0x") or "\\" in a[1]):
         return compare_bytes(_string_bytes(a), _string_bytes(b))
     # Elements count from the start of the list that they are in.
@@ -273,5 +273,5 @@ def compare_lines(reference: str, test: str) -> Mismatch:
     name = _FLOAT_TYPE.search(reference, start) or _FLOAT_TYPE.search(reference)
     float_type = name[1] if name else None
     return _compare_numbers(
-        _numbers(reference[start:], float_type), _numbers(test[start:], float_type)
+        _numbers(reference[start:], float_type), _numbers(target[start:], float_type)
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import multiprocessing
 import os
@@ -109,6 +110,7 @@ def evaluate_one(options: Options, arguments: list[str]) -> Evaluation:
     if not isinstance(test.config.test_format, EndianFormat):
         raise UserError(f"'{test.getFullName()}' runs no tool of a platform")
     runner = test.config.test_format.runner_for(test, lit_config, stdin=True)
+    runner.request = dataclasses.replace(runner.request, reads=True, overlay=True)
     return evaluation.evaluate(runner, None)
 
 
