@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mlir_endian.execution import launchers, scratch, tools, warm
+from mlir_endian.execution import launchers, machine, scratch, tools, warm
 from mlir_endian.options import Options
 from mlir_endian.platform import locations, platforms
 
@@ -40,6 +40,21 @@ def _cold_and_warm(
 def small_command(setup: Setup) -> Iterator[Line]:
     words: list[str | Path] = ["mlir-opt", "--canonicalize", SMALL_FILE]
     yield _cold_and_warm(setup, "A small command", words, 6)
+
+
+def started_tool(setup: Setup) -> Iterator[Line]:
+    platform = platforms.load(setup.platform)
+    jobs = []
+    for options in (Options(cold=True), Options()):
+        tool = platform.tool_dirs[0] / "mlir-opt"
+        variables = machine.get(platform, options).environment({})
+        words = [f"{name}={value}" for name, value in variables.items()]
+        # The second `env` is the parent, which knows nothing of the emulator.
+        jobs.append(Job(["env", *words, "env", tool, "--canonicalize", SMALL_FILE]))
+    side_by_side(*jobs, rounds=1)
+    slow, fast = side_by_side(*jobs, rounds=7)
+    work = f"A tool that another program starts on {platform.name}, cold / warm"
+    yield Line(work, f"{slow} / {fast}", slow.seconds / fast.seconds, at_least=6)
 
 
 def one_test(setup: Setup) -> Iterator[Line]:

@@ -176,6 +176,7 @@ ROWS = {
     for row in (
         commands.small_command,
         commands.any_tool,
+        commands.started_tool,
         commands.one_test,
         explaining.explain,
         suites.suite,

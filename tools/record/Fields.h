@@ -18,6 +18,8 @@
 
 namespace mlir::endian::record {
 
+using Words = std::vector<std::string>;
+
 class Fields {
 public:
   Fields() = default;

@@ -5,20 +5,16 @@
 //===----------------------------------------------------------------------===//
 //
 // recorder LAUNCHER ARGS...
-//
-// This is the interpreter of each launcher. All that it needs follows from
-// where the launcher lies, so that a test's environment changes nothing:
-//
-//   SANDBOX/SIDE/KIND/NAME            the launcher
-//   SANDBOX/SIDE/commands/KIND-NAME   the tool's command line
-//   SANDBOX/SIDE/commands/make        a program that writes a missing one
-//   SANDBOX/now/request               what to record, if a test is running
-//   SANDBOX/now/record/               where to put it
+//   Runs the tool of a launcher, whose interpreter this is.
+// recorder --start SIDE PROGRAM ARGV0 ARGS...
+//   Starts any program as the platform would. tools/watch asks for this.
+// recorder --as-is PROGRAM ARGS...
+//   Starts a program without that.
 //
 //===----------------------------------------------------------------------===//
 
 #include "../Become.h"
-#include "Fields.h"
+#include "Dispatch.h"
 #include "Relay.h"
 #include "State.h"
 
@@ -34,32 +30,11 @@ using namespace mlir::endian;
 using namespace mlir::endian::record;
 namespace fs = std::filesystem;
 
-using Words = std::vector<std::string>;
-
 extern char **environ; // NOLINT: not every system declares it.
 
 [[noreturn]] static void fail(const std::string &message) {
   writeAll(STDERR_FILENO, "mlir-endian: error: " + message + '\n');
   _exit(2);
-}
-
-static Fields findCommand(const fs::path &launcher, const std::string &kind) {
-  fs::path commands = launcher.parent_path().parent_path() / "commands";
-  std::string name = launcher.filename(), path = commands / (kind + '-' + name);
-  if (access(path.c_str(), F_OK)) {
-    if (pid_t maker = fork()) {
-      waitpid(maker, nullptr, 0);
-    } else {
-      environ[0] = nullptr;
-      become({commands / "make", kind, name});
-    }
-  }
-  return Fields(path);
-}
-
-static std::string getVariable(const char *name) {
-  const char *value = std::getenv(name);
-  return value ? value : "";
 }
 
 static void setVariables(const Words &entries, bool replaces) {
@@ -78,27 +53,46 @@ static std::string preloading(std::string library, const std::string &list) {
 }
 
 /// Has the tool log what it does, as tools/watch describes.
-static void watchTool(const Fields &request, const std::string &log) {
-  std::string host = request.get("host-watch");
+static void watchTool(const Side &side, const std::string &log) {
+  std::string host = side.rules.get("host-watch");
+  std::string guest = side.rules.get("guest-watch");
   std::string own = getVariable("LD_PRELOAD");
   if (host.empty())
     return;
-  setVariables(
-      {"MLIR_ENDIAN_WATCH=" + request.get("kinds") + ' ' + host + ' ' + log,
-       "LD_PRELOAD=" + preloading(host, own)},
-      /*replaces=*/true);
-  if (!request.get("emulated").empty()) {
+  setVariables({"MLIR_ENDIAN_WATCH=" + side.request.get("kinds") + ' ' + host +
+                    ' ' + side.root.native() + ' ' + log,
+                "LD_PRELOAD=" + preloading(host, own)},
+               /*replaces=*/true);
+  if (!side.rules.get("emulated").empty()) {
     const std::string name = "LD_PRELOAD=";
     std::string changes = "QEMU_SET_ENV=";
     for (const std::string &entry : split(getVariable("QEMU_SET_ENV"), ",")) {
       if (entry.rfind(name, 0) != 0)
         changes += entry + ',';
-      else if (entry != name + request.get("guest-watch"))
+      else if (entry != name + guest)
         own = entry.substr(name.size());
     }
-    changes += name + preloading(request.get("guest-watch"), own);
+    changes += name + preloading(guest, own);
     setVariables({changes}, /*replaces=*/true);
   }
+}
+
+/// Runs a tool's `command`, so that the tool has the argv[0] that it was given.
+[[noreturn]] static void becomeTool(const Side &side, const Tool &tool,
+                                    Words command) {
+  std::string first = command.front(), program = tool.command.get("program");
+  if (tool.firstWord.empty() || tool.firstWord == program)
+    become(command);
+  if (first == program) {
+    command.front() = tool.firstWord;
+  } else if (!side.rules.get("emulated").empty()) {
+    std::string hidden = getVariable("QEMU_UNSET_ENV");
+    if (hidden.find("QEMU_ARGV0") == std::string::npos)
+      hidden += hidden.empty() ? "QEMU_ARGV0" : ",QEMU_ARGV0";
+    setVariables({"QEMU_ARGV0=" + tool.firstWord, "QEMU_UNSET_ENV=" + hidden},
+                 /*replaces=*/true);
+  }
+  become(first, command);
 }
 
 static std::string getTime() {
@@ -179,36 +173,35 @@ private:
 };
 } // namespace
 
-int main(int argc, char **argv) {
-  if (argc < 2)
-    fail("the recorder is for the use of 'mlir-endian lit'");
-  std::error_code error;
-  fs::path launcher = fs::canonical(argv[1], error);
-  fs::path now = launcher.parent_path().parent_path().parent_path() / "now";
-  Fields request(now / "request"), record;
-  std::string kind = request.get("kind");
-  if (kind.empty())
-    kind = launcher.parent_path().filename();
-  Fields tool = findCommand(launcher, kind);
-  if (tool.empty())
-    fail(std::string(argv[1]) +
-         " is not a launcher; link to one, do not copy it");
-
-  Words arguments(argv + 2, argv + argc), command = tool.getAll("word");
+[[noreturn]] static void run(const Side &side, const Tool &tool) {
+  const Fields &request = side.request;
+  const Words &arguments = tool.arguments;
+  Words command = tool.command.getAll("word");
+  std::string program = tool.command.get("tool");
+  // What this is only shows as it starts: a script may be Python's, say.
+  if (program.empty() && !command.empty())
+    command.insert(command.begin(), {side.root / "recorder", "--start",
+                                     side.root, command.front()});
   command.insert(command.end(), arguments.begin(), arguments.end());
+
+  std::error_code error;
+  fs::path now = side.getRun();
   std::string store = now / "record", start = getTime();
   std::string stem = store + '/' + start + '-' + std::to_string(getpid());
   std::string file = stem + ".run", log = stem + ".log";
-  std::string refusal = tool.get("refusal");
-  bool isRecorded = !request.empty() &&
-                    !(tool.get("tool").empty() && request.get("all").empty());
+  std::string refusal = tool.command.get("refusal");
+  bool isRecorded =
+      !request.empty() && !(program.empty() && request.get("all").empty());
   std::string folder = isRecorded ? request.get("state") : "";
 
+  Fields record;
   if (isRecorded) {
-    record.add("launcher", launcher.native());
-    record.add("tool", tool.get("tool"));
+    record.add("launcher", (side.root / tool.kind / tool.name).native());
+    record.add("tool", program);
     record.add("refusal", refusal);
     record.add("folder", fs::current_path(error).native());
+    for (const std::string &word : tool.command.getAll("word"))
+      record.add("word", word);
     for (const std::string &word : arguments)
       record.add("argument", word);
     for (char **entry = environ; *entry; ++entry)
@@ -217,16 +210,17 @@ int main(int argc, char **argv) {
       addLineage(record, request.get("harness"));
     if (!record.flushTo(file))
       fail("cannot write to " + store + ": " + std::strerror(errno));
-    watchTool(request, log);
   }
+  if (isRecorded || request.empty())
+    watchTool(side, isRecorded ? log : "/dev/null");
   if (!refusal.empty())
     fail(refusal);
-  setVariables(tool.getAll("set"), /*replaces=*/true);
-  setVariables(tool.getAll("default"), /*replaces=*/false);
-  if (kind != "stock")
+  setVariables(tool.command.getAll("set"), /*replaces=*/true);
+  setVariables(tool.command.getAll("default"), /*replaces=*/false);
+  if (side.chooseKind(tool.kind) != "stock")
     setVariables(request.getAll("repairs"), /*replaces=*/false);
   if (folder.empty())
-    become(command);
+    becomeTool(side, tool, command);
 
   State before, after;
   before.addTree(folder);
@@ -235,7 +229,7 @@ int main(int argc, char **argv) {
   before.awaitTick();
 
   Relay relay(stem, !request.get("terminal").empty());
-  int status = relay.run([&] { become(command); },
+  int status = relay.run([&] { becomeTool(side, tool, command); },
                          !request.get("input").empty(), record);
 
   record.add("ended", getTime());
@@ -249,4 +243,31 @@ int main(int argc, char **argv) {
                                                         : -WTERMSIG(status)));
   record.flushTo(file);
   endWith(status);
+}
+
+int main(int argc, char **argv) {
+  Words words(argv + 1, argv + argc);
+  if (words.empty())
+    fail("the recorder is for the use of 'mlir-endian lit'");
+  if (words[0] == "--as-is" && words.size() > 1)
+    become({words.begin() + 1, words.end()});
+  if (words[0] == "--start" && words.size() > 3) {
+    Side side(words[1]);
+    Tool tool = dispatch(side, {words[2], {words.begin() + 3, words.end()}});
+    if (tool.command.empty())
+      fail("cannot work out how to run " + words[2]);
+    run(side, tool);
+  }
+
+  std::error_code error;
+  fs::path launcher = fs::canonical(words[0], error);
+  Side side(launcher.parent_path().parent_path());
+  Tool tool;
+  tool.kind = launcher.parent_path().filename();
+  tool.name = launcher.filename();
+  tool.command = side.findCommand(tool.kind, tool.name);
+  tool.arguments.assign(words.begin() + 1, words.end());
+  if (tool.command.empty())
+    fail(words[0] + " is not a launcher; link to one, do not copy it");
+  run(side, tool);
 }

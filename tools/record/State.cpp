@@ -13,15 +13,15 @@
 #include <filesystem>
 #include <unistd.h>
 
+using namespace mlir::endian;
 using namespace mlir::endian::record;
 namespace fs = std::filesystem;
 
-static long long inNanoseconds(const timespec &time) {
+long long record::inNanoseconds(const timespec &time) {
   return time.tv_sec * 1'000'000'000LL + time.tv_nsec;
 }
 
-/// Differs for each content that a path has had.
-static std::string identify(const struct stat &file) {
+std::string record::identifyContent(const struct stat &file) {
   return std::to_string(file.st_ino) + '-' + std::to_string(file.st_size) +
          '-' + std::to_string(inNanoseconds(file.st_ctim));
 }
@@ -47,7 +47,7 @@ void State::addFile(const std::string &path) {
 bool State::agreesWith(const State &other, const std::string &path) const {
   auto ours = files.find(path), theirs = other.files.find(path);
   return ours != files.end() && theirs != other.files.end() &&
-         identify(ours->second) == identify(theirs->second);
+         identifyContent(ours->second) == identifyContent(theirs->second);
 }
 
 void State::awaitTick() const {
@@ -85,7 +85,7 @@ static std::string saveVersion(const std::string &path, const struct stat &file,
   std::error_code error;
   if (S_ISDIR(file.st_mode))
     return "folder:";
-  std::string name = identify(file), copy = store + '/' + name;
+  std::string name = identifyContent(file), copy = store + '/' + name;
   if (S_ISLNK(file.st_mode)) {
     fs::copy_symlink(path, copy, error);
     return "link:" + name;

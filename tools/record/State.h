@@ -14,6 +14,11 @@
 
 namespace mlir::endian::record {
 
+long long inNanoseconds(const timespec &time);
+
+/// Differs for each content that a path has had.
+std::string identifyContent(const struct stat &file);
+
 /// Some files, each as `lstat` described it.
 class State {
 public:

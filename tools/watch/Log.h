@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The harness preloads this library. $MLIR_ENDIAN_WATCH has three words: the
-// kinds of event that are wanted, this machine's copy of the library, and the
-// log. Each event adds a line to that: its kind, a process's number and a path.
+// The harness preloads this library. $MLIR_ENDIAN_WATCH has four words: the
+// kinds of event that are wanted, this machine's copy of the library, the
+// folder of the recorder that starts programs, and the log. Each event adds a
+// line to that: its kind, a process's number and a path.
 // utils/mlir_endian/execution/watch.py explains the kinds.
 //
 // No list of calls is complete, so an event may raise a doubt about a test, but

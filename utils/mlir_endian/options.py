@@ -114,7 +114,7 @@ class Options:
         False,
         "--platform-python",
         _ALL,
-        "run Python under the emulator too, so that it has the same byte order",
+        "never use this machine's Python in place of the platform's",
     )
     blob_memory: str = _option(
         "",

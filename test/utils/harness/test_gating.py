@@ -227,11 +227,10 @@ class WhatRanTest(SuiteTest):
         self.write("lit.local.cfg", f"config.environment['PATH'] += ':{tools}'")
         self.write("script.mlir", WIDE_TEST.replace("mlir-opt", "wrapper"))
         self.write("hidden.mlir", f"// RUN: not {self.plain_folder}/hidden absent\n")
-        self.write("bare.mlir", f"// RUN: {s390x_tool} %s\n")
-        expected = {"script.mlir": "PASS", "hidden.mlir": "FAIL", "bare.mlir": "FAIL"}
+        self.write("bare.mlir", WIDE_TEST.replace("mlir-opt", str(s390x_tool)))
+        expected = {"script.mlir": "PASS", "hidden.mlir": "FAIL", "bare.mlir": "PASS"}
         self.assertEqual(self.verdicts(S390X, ".", status=1), expected)
         self.assertIn("hidden contains MLIR and was built for x86-64", self.last.stdout)
-        self.assertIn("mlir-opt needs an emulator", self.last.stdout)
 
         self.assertEqual(
             self.verdicts(S390X, "--host-tool=hidden", "hidden.mlir"),
@@ -274,16 +273,6 @@ class WhatRanTest(SuiteTest):
         self.write("a.mlir", f"// RUN: mlir-opt %s && {hidden}\n")
         self.assertEqual(self.verdicts(S390X, "."), {"a.mlir": "UNSTABLE"})
         self.assertIn("sh ran, but what it did could not be seen", self.last.stdout)
-
-    def test_python_with_this_machines_byte_order_is_pointed_out(self):
-        self.write("python.mlir", "// RUN: %python -c '' | mlir-opt\n")
-        self.write("cat.mlir", "// RUN: cat %s | mlir-opt\n")
-        self.verdicts(S390X, ".", "--xunit-xml-output=out.xml")
-        self.assertRegex(self.last.stdout, r"Byte Order:\n  .* python.mlir\nThese")
-        self.assertEqual(self.report["endian"]["host_python"], 1)
-        self.assertIn("PASS: Python Ran With", (self.folder / "out.xml").read_text())
-        self.verdicts(".")
-        self.assertEqual(self.report["endian"]["host_python"], 0)
 
     def test_a_second_interrupt_leaves_nothing(self):
         os.mkfifo(started := self.plain_folder / "started")

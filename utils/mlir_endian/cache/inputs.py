@@ -85,11 +85,9 @@ def _is_understood(recording: Recording, program: str) -> bool:
     real = Path(os.path.realpath(program))
     if _PLAIN_PROGRAM.fullmatch(str(real)) or programs.is_named(real, HOST_TOOLS):
         return True
-    plans = (
-        recording.machine.command_of(invocation.kind, invocation.name)
-        for invocation in recording.invocations
-    )
-    own = {shutil.which(word) or word for plan in plans for word in plan["word"]}
+    # A script may ask the clock or the network.
+    commands = (each.command for each in recording.invocations if not each.is_python)
+    own = {shutil.which(word) or word for command in commands for word in command}
     return any(real == Path(word).resolve() for word in own - {sys.executable})
 
 

@@ -80,21 +80,14 @@ def main(args: argparse.Namespace) -> int:
         return _debug(platform, command, words, args.gdb_options)
     if args.gdb_options:
         raise errors.UserError(f"{args.gdb_options[0].split('=')[0]} needs --gdb")
-    argv = command.argv + words
-    env = {**os.environ, **command.env}
-    is_script = programs.is_script(command.program)
-    if is_script:
+    if platform.emulator or programs.is_script(command.program) or os.name == "nt":
         from ..execution import machine
 
-        launchers = machine.get(platform, dataclasses.replace(options, cold=True)).bin
-        env["PATH"] = os.pathsep.join([str(launchers), *os.get_exec_path()])
-    if is_script or os.name == "nt":
-        import subprocess
-
-        # This process has to outlive a script, to remove the launchers.
-        status = subprocess.call(argv, env=env, close_fds=False)
+        cold = dataclasses.replace(options, cold=True)
+        status = machine.get(platform, cold).call(tool, words)
         errors.pass_on_signal(status)
         return status
+    argv, env = command.argv + words, {**os.environ, **command.env}
     # Python ignores these signals, and the tool would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)

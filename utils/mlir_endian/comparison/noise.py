@@ -107,6 +107,8 @@ class Cleaner:
         machine = recording.machine
         platform = self._platform = machine.platform
         names = dict.fromkeys(platform.tool_dirs, "<tools>")
+        if platform.sysroot:
+            names[platform.sysroot] = ""
         if prefix := platform.endian_prefix:
             names[prefix / "bin"] = names[prefix / "libexec/mlir-endian"] = "<tools>"
             names[prefix] = "<mlir-endian>"

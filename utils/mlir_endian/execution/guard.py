@@ -15,11 +15,8 @@ from ..platform import elf, programs
 from . import tools, watch
 from .machine import HOST_TOOLS
 from .recording import Recording
+from .rules import PERMIT
 from .watch import Event
-
-#: Starts the name of a link in our scratch folder. A config has asked for the programs
-#: behind it to run on this machine.
-PERMIT = "reference-"
 
 _LOADS = re.compile(r"load|load-\w+-plugin|shared-libs")
 
@@ -74,8 +71,12 @@ def _mlir_binaries_run(
     return list(dict.fromkeys(intruders))
 
 
-def unlaunched(recording: Recording) -> list[str]:
-    """The platform's programs with MLIR that ran, but not through a launcher."""
+def unrecorded(recording: Recording) -> list[str]:
+    """The platform's programs with MLIR that the recorder did not start.
+
+    A test may give the emulator options of its own, and a static program cannot be
+    watched.
+    """
     ran = (event for event in recording.events if event.kind != watch.STARTED)
     return _mlir_binaries_run(recording, ran, is_own=True)
 
@@ -133,30 +134,20 @@ def ran_host_python(recording: Recording) -> bool:
     """Whether a test ran a Python whose byte order is not its platform's."""
     if recording.machine.platform.byte_order == sys.byteorder:
         return False
-    lits = {e.process for e in recording.events if e.kind == watch.BUILT_IN}
-    return any(
-        kind == watch.PROGRAM and process not in lits and _is_host_python(path)
+    excuses = (watch.BUILT_IN, watch.ALLOWED)
+    excused = {e.process for e in recording.events if e.kind in excuses}
+    tools_run = (each.tool for each in recording.invocations if each.is_python)
+    others = (
+        path
         for kind, process, path in recording.events
+        if kind == watch.PROGRAM and process not in excused
     )
+    return any(map(_is_host_python, [*tools_run, *others]))
 
 
 @functools.lru_cache(maxsize=4096)
 def _is_host_python(path: str) -> bool:
     return _processor(path) == programs.HERE and programs.is_python(Path(path))
-
-
-def misplaced(recording: Recording) -> Iterator[str]:
-    """Advice for each program that was started without the emulator that it needs."""
-    platform = recording.machine.platform
-    started = (e.path for e in recording.events if e.kind == watch.STARTED)
-    for file in map(Path, dict.fromkeys(filter(os.path.isabs, started))):
-        if (processor := programs.machine(file)) in (None, programs.HERE):
-            continue
-        if processor == programs.machine_of(platform):
-            advice = "call it by its name, with its folder on PATH"
-            yield f"{file} needs an emulator: {advice}"
-        else:
-            yield tools.wrong_processor(file, platform)
 
 
 def _silent(events: Iterable[Event], recorders: Iterable[int]) -> list[str]:

@@ -8,15 +8,16 @@ import os
 import pickle
 import re
 import shutil
-import sys
-from collections.abc import Iterator, Sequence
+import signal
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..errors import UserError
 from ..options import Options
 from ..platform import elf, locations, platforms, programs
 from ..platform.platforms import Platform
-from . import launchers, scratch, tools, watch
+from . import launchers, rules, scratch, tools, watch
 from .warm import WarmServers
 
 #: These check, cut up or generate text, so they run on this machine, unemulated.
@@ -60,8 +61,11 @@ class Machine:
     """The folder `root`, which the recorder reads:
 
     bin/NAME, stock/NAME   a tool's launchers
+    recorder               starts any other program, for tools/watch
+    commands/rules         which of those are the platform's
     commands/KIND-NAME     what a launcher runs
-    commands/make          writes such a file when it is first needed, since that
+    commands/NUMBER        what to run for a program that is started by its path
+    commands/make          writes a command when it is first needed, since that
                            means reading the tool and its libraries
     """
 
@@ -82,6 +86,8 @@ class Machine:
         self.host_files: dict[str, Path] = {}
         is_warm = platform.emulator and not options.cold
         self.servers = WarmServers(platform, self.root) if is_warm else None
+        #: None if that is whichever Python a test names.
+        self.python = tools.find_python(self.platform)
         self.has_recorder = False
         self.watch = watch.Watch(None, None)
         self._environment = dict(os.environ)
@@ -110,6 +116,15 @@ class Machine:
         else:
             recorder.symlink_to(file)
         self.watch = watch.Watch.set_up(build, self.platform, self.root)
+        watching = {
+            "host-watch": self.watch.host,
+            "guest-watch": self.watch.guest,
+            "emulated": self.watch.is_emulated,
+        }
+        fields = [(tag, value) for tag, value in watching.items() if value]
+        launchers.write_fields(
+            self.commands / "rules", [*fields, *rules.of(self.platform, recorder)]
+        )
         make = [*launchers.calling(make_command), str(self.root)]
         launchers.write(self.commands, "make", make)
         (self.root / "launcher").write_bytes(b"#!%s\n" % bytes(recorder))
@@ -122,10 +137,19 @@ class Machine:
         for name, file in _list_programs(tools.tool_dirs(self.platform)).items():
             if self._has(name):
                 continue
-            if not programs.is_named(file, HOST_TOOLS) and not self._is_declared(file):
-                self._add(name, file)
-            elif not self.platform.emulator or not self._is_own(file):
+            if self._is_declared(file) or self._is_host_tool(file):
                 self._add_as_it_is(name, file)
+            else:
+                self._add(name, file)
+
+    def environment(self, given: Mapping[str, str]) -> dict[str, str]:
+        """`given`, for processes outside any run that start the platform's programs."""
+        return {**given, **self.watch.variables(given, self.root, Path(os.devnull), "")}
+
+    @property
+    def as_it_is(self) -> list[str]:
+        """The words that start a program of this machine's with nothing added."""
+        return [str(self.root / "recorder"), "--as-is"] if self.watch.host else []
 
     @property
     def search_path(self) -> list[Path]:
@@ -153,17 +177,13 @@ class Machine:
         """The launcher that stands in for a tool of the suite's own build."""
         name = file.name
         is_free = not self._has(name) or self.tools.get(name, file) is None
-        if self._is_declared(file) or (is_free and programs.is_named(file, HOST_TOOLS)):
+        if self._is_declared(file) or (is_free and self._is_host_tool(file)):
             return None
         if is_free and self._is_own(file):
             if self.platform.emulator or self._has_mlir(file):
                 self._add(name, file)
-        elif not self._has(name) and programs.machine(file):
-            # Running it as it is would test the wrong platform, or not work.
-            if self._has_mlir(file) or programs.machine(file) != programs.HERE:
-                self._refuse(name, file)
-        elif not self._has(name) and tools.is_wrapper(self.platform, file):
-            self._add(name, file)
+        elif not self._has(name) and self._is_for_another_platform(file):
+            self._refuse(name, file)
         if is_free and name in self.tools:
             self._save()
         return self.bin / name if self._has(name) else None
@@ -188,12 +208,22 @@ class Machine:
             self._save()
         return name
 
-    def platform_with(self, name: str) -> Platform:
-        """The platform, with the folder of a tool that may have been adopted."""
-        file, folders = self.tools.get(name), self.platform.tool_dirs
-        if not file or file.parent in tools.tool_dirs(self.platform):
-            return self.platform
-        return dataclasses.replace(self.platform, tool_dirs=(file.parent, *folders))
+    def call(self, tool: str, words: Sequence[str]) -> int:
+        """Runs a tool as this process's own work, unrecorded, and gives its status."""
+        variables = self.environment(os.environ)
+        if not HAS_LAUNCHERS:
+            command = tools.command(self.platform, tool, self.options)
+            argv, variables = command.argv, variables | command.env
+        else:
+            argv = [str(self.bin / (name := self.name_for(tool)))]
+            self.command_of("bin", name)
+        variables["PATH"] = os.pathsep.join([str(self.bin), *os.get_exec_path()])
+        variables[scratch.RUN_VARIABLE] = str(scratch.root())
+        with subprocess.Popen([*argv, *words], env=variables, close_fds=False) as child:
+            # Ctrl-C reaches the tool by itself, and the tool decides what it means.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            signal.signal(signal.SIGTERM, lambda number, _: child.send_signal(number))
+            return child.wait()
 
     def _has(self, name: str) -> bool:
         return name in self.tools or name in self.host_files
@@ -205,6 +235,17 @@ class Machine:
         """--host-tool never displaces a program that the platform can run."""
         is_named = programs.is_named(file, self.platform.host_tools)
         return is_named and not self._is_own(file)
+
+    def _is_host_tool(self, file: Path) -> bool:
+        """A project's own TableGen is none, if the platform lists its host tools."""
+        lists_them = self.platform.emulator or self.platform.host_tool_dirs
+        is_tool = lists_them and self._is_own(file)
+        return programs.is_named(file, HOST_TOOLS) and not is_tool
+
+    def _is_for_another_platform(self, file: Path) -> bool:
+        """Running such a file as it is would test the wrong platform, or not work."""
+        processor = programs.machine(file)
+        return bool(processor) and (processor != programs.HERE or self._has_mlir(file))
 
     def _is_own(self, file: Path) -> bool:
         processor = programs.machine(file)
@@ -249,34 +290,66 @@ class Machine:
         """What a launcher runs, which is written down for the recorder too."""
         file = self.commands / f"{kind}-{name}"
         if (tool := self.tools[name]) and not file.exists():
-            options = self.options
-            if kind == "stock":
-                options = dataclasses.replace(options, stock=True)
-            launchers.write_fields(file, self._command_fields(tool, options))
+            launchers.write_fields(file, self._launcher_fields(kind, tool))
         return launchers.read_fields(file)
 
-    def _command_fields(
-        self, file: Path, options: Options
-    ) -> Iterator[tuple[str, object]]:
+    def _command(self, kind: str, file: Path) -> tools.Command:
+        options = self.options
+        if kind == "stock":
+            options = dataclasses.replace(options, stock=True)
+        return tools.command(self.platform, str(file), options)
+
+    def _launcher_fields(self, kind: str, file: Path) -> list[tuple[str, object]]:
         try:
-            command = tools.command(self.platform, str(file), options)
-        except tools.MissingLibraryError:
-            # The suite's LD_LIBRARY_PATH may find it, so ask again in each test.
-            options = dataclasses.replace(options, platform=str(self.platform.file))
-            run = (str(locations.COMMAND), "run", *options.to_flags("run"), str(file))
-            command = tools.Command((), Path(sys.executable), run)
+            command = self._command(kind, file)
         except (UserError, OSError) as error:
-            yield from [("tool", file), ("refusal", error)]
-            return
+            # A test's LD_LIBRARY_PATH may find it, so this one starts as by its path.
+            if isinstance(error, tools.MissingLibraryError) and self.has_recorder:
+                return [("word", file)]
+            return [("tool", file), ("refusal", error)]
         # A script is no tool of the platform's, though it may call some.
-        if command.flags or not programs.is_script(file):
-            yield "tool", file
-        for word in self.servers.wrap(command) if self.servers else command.argv:
-            yield "word", word
+        if programs.is_script(file):
+            return [*self._fields_of(command)]
+        return [("tool", file), *self._fields_of(command)]
+
+    def _fields_of(self, command: tools.Command) -> Iterator[tuple[str, object]]:
+        words = self.servers.wrap(command) if self.servers else command.argv
+        if command.route:
+            words[len(command.route) : len(command.route)] = self.as_it_is
+        yield "program", command.program
+        yield from (("word", word) for word in words)
+        yield from self._variables_of(command)
+
+    def _variables_of(self, command: tools.Command) -> Iterator[tuple[str, object]]:
         for name, value in command.env.items():
             yield "set", f"{name}={value}"
         # A JIT leaves a dump for perf in a shared folder, and complains if it cannot.
         yield "default", f"JITDUMPDIR={self.root.parent}"
+
+    def write_command(self, kind: str, file: Path, own: Path, shared: Path) -> None:
+        """For a program that is started by its path.
+
+        `shared` is for all that have no MLIR in them, and load the same libraries.
+        """
+        # The tool's launcher may have a warm worker already.
+        tool = self.tools.get(file.name)
+        if tool and tool.resolve() == file.resolve():
+            file = tool
+        try:
+            command = self._command(kind, file)
+        except (UserError, OSError) as error:
+            fields: list[tuple[str, object]] = [("tool", file), ("refusal", error)]
+            # It may be one of this machine's utilities, and need no command at all.
+            if not self._is_for_another_platform(file):
+                fields = [("plain", True)]
+            launchers.write_fields(own, fields)
+            return
+        if file == tool or command.route or self._has_mlir(file):
+            launchers.write_fields(own, [("tool", file), *self._fields_of(command)])
+            return
+        # The recorder adds the program.
+        fields = [("plain", True), *(("word", word) for word in command.emulator)]
+        launchers.write_fields(shared, [*fields, *self._variables_of(command)])
 
 
 @functools.cache
@@ -293,8 +366,12 @@ def load(root: Path) -> Machine:
     return _machines[root]
 
 
-def make_command(root: str, kind: str, name: str) -> None:
+def make_command(root: str, kind: str, tool: str, *by_path: str) -> None:
     """The recorder calls this for a tool whose command is not written yet."""
     machine = load(Path(root))
     os.environ.update(machine._environment)
-    machine.command_of(kind, name)
+    if by_path:
+        os.environ["LD_LIBRARY_PATH"], own, shared = by_path
+        machine.write_command(kind, Path(tool), Path(own), Path(shared))
+    else:
+        machine.command_of(kind, tool)

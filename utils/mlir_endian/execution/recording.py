@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 import shutil
 import signal
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..platform import arguments
-from . import launchers, watch
+from ..platform.platforms import Platform
+from . import launchers, tools, watch
 from .machine import Machine
 
 #: The log of all that a run did outside its tools.
@@ -53,6 +55,8 @@ class Invocation:
     tool: str
     #: Why the launcher would not start it.
     refusal: str = ""
+    #: What was run for it, before its own arguments.
+    command: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     #: The same, taken apart, and with those of any response file.
     arguments: Sequence[arguments.Argument] = ()
@@ -74,6 +78,10 @@ class Invocation:
     #: Why some of its output was not seen.
     unseen: tuple[str, ...] = ()
     events: Sequence[watch.Event] = ()
+
+    @property
+    def is_python(self) -> bool:
+        return bool(re.fullmatch(r"python[\d.]*", self.name))
 
     @property
     def crashed(self) -> bool:
@@ -157,6 +165,15 @@ class Recording:
     def first_crash(self) -> Invocation | None:
         return next((each for each in self.invocations if each.crashed), None)
 
+    def platform_with(self, name: str) -> Platform:
+        """The platform, with the folder of the tool that ran by that name."""
+        platform = self.machine.platform
+        ran = (Path(each.tool).parent for each in self.invocations if each.name == name)
+        folders = dict.fromkeys([*ran, *platform.tool_dirs])
+        if folders.keys() <= set(tools.tool_dirs(platform)):
+            return platform
+        return dataclasses.replace(platform, tool_dirs=tuple(folders))
+
     def stdin_of(self, invocation: Invocation) -> Path:
         return self.folder / "record" / f"{invocation.started}-{invocation.process}.0"
 
@@ -208,6 +225,7 @@ def _read_invocation(file: Path) -> Invocation:
         name=launcher.name,
         tool=record["tool"][0],
         refusal=record["refusal"][0],
+        command=tuple(record["word"]),
         words=tuple(record["argument"]),
         arguments=arguments.parse(words),
         folder=folder,

@@ -55,6 +55,8 @@ class Request:
     overlay: bool = False
     #: Run every tool without the repairs.
     stock: bool = False
+    #: Run this machine's Python, where a test names it, and not the platform's.
+    host_python: bool = False
     #: The order of blobs for a tool that would otherwise stop and ask for it.
     blob_guess: str = "host"
     #: The time that tools see.
@@ -106,7 +108,8 @@ class Sandbox:
                     os.symlink(os.readlink(entry), copy)
                 else:
                     os.link(entry, copy)
-        (root / "commands").symlink_to(machine.commands)
+        for name in ("commands", "recorder"):
+            (root / name).symlink_to(machine.root / name)
         self._counts[root] = count
         return root
 
@@ -161,9 +164,7 @@ class Run:
         fields = {
             "harness": os.getpid(),
             "kinds": request.event_kinds,
-            "host-watch": machine.watch.host,
-            "guest-watch": machine.watch.guest,
-            "emulated": machine.watch.is_emulated,
+            "python": not request.host_python and machine.python,
             "state": request.results and sandbox.state,
             "input": request.stdin,
             "all": request.scripts,
@@ -200,7 +201,7 @@ class Run:
     def watched(self, given: Mapping[str, str]) -> dict[str, str]:
         """The environment `given`, for a process whose doings are to be logged."""
         log, kinds = self._record / OWN_LOG, self.request.event_kinds
-        return {**given, **self.machine.watch.variables(given, log, kinds)}
+        return {**given, **self.machine.watch.variables(given, self.root, log, kinds)}
 
     def environment(self, given: Mapping[str, str]) -> dict[str, str]:
         """The environment `given`, for the run's first processes."""

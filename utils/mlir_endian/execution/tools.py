@@ -24,7 +24,6 @@ GRAPH_TOOLS = ("tf-mlir-translate", "tf_tfl_translate", "tfg-translate")
 
 _LIBRARY_NAME = re.compile(r"""/[\w+-]+\.so[.\d]*(?![^\s,'"])""")
 _SEPARATOR = re.compile(r"""[\s=,'"]""")
-_CALLS_BY_PATH = re.compile(rb'^\s*(?:exec\s+)?(?!exec\s)\S*[/$].*"\$@"', re.M)
 
 
 class MissingLibraryError(UserError):
@@ -51,6 +50,15 @@ class Command:
 
 def python_dir(platform: Platform) -> Path:
     return (platform.sysroot or locations.cache_root()) / "usr" / "libexec" / "python"
+
+
+def find_python(platform: Platform) -> Path | None:
+    """The platform's own Python, if it has one. A tree gets one with LLVM's tools."""
+    folders = list(platform.tool_dirs)
+    if platform.emulator and platform.sysroot:
+        folders.append(platform.sysroot / "usr" / "bin")
+    files = (folder / "python3" for folder in folders)
+    return next((file for file in files if programs.machine(file)), None)
 
 
 def with_options(platform: Platform, options: Options) -> Platform:
@@ -91,6 +99,8 @@ def find(platform: Platform, tool: str) -> Path:
         for file in (folder / tool, folder / f"{tool}.exe"):
             if file.is_file():
                 return file
+    if tool in ("python", "python3") and (python := find_python(platform)):
+        return python
     raise UserError(
         f"platform '{platform.name}' has no tool '{tool}' in "
         f"{', '.join(map(str, folders)) or 'its empty tool_dirs'}"
@@ -135,14 +145,10 @@ def wrong_processor(program: Path, platform: Platform) -> str:
     )
 
 
-def is_wrapper(platform: Platform, program: Path) -> bool:
-    """Whether `program` is no ELF file, but hands options to a tool like mlir-opt."""
-    if elf.machine(program) or not program.stem.endswith("-opt"):
-        return False
-    if not programs.is_script(program):
-        return True
-    # A tool that is called by name has a launcher, as any must under an emulator.
-    return not platform.emulator and bool(_CALLS_BY_PATH.search(program.read_bytes()))
+def _is_opaque_opt(program: Path) -> bool:
+    """Whether `program` seems to be like mlir-opt, in a format that we cannot read."""
+    is_readable = elf.machine(program) or programs.is_script(program)
+    return not is_readable and program.stem.endswith("-opt")
 
 
 def _find_relinked(platform: Platform, program: Path) -> Path | None:
@@ -203,10 +209,8 @@ def _starter(platform: Platform, program: Path) -> tuple[str, ...]:
     processor, own = elf.machine(program), programs.machine_of(platform)
     if processor and own and processor != own:
         raise UserError(wrong_processor(program, platform))
-    # No emulator runs a script. The tools that it calls are on its PATH.
     if platform.emulator and not programs.is_script(program):
-        find_emulator(platform)
-        return platform.emulator
+        return find_emulator(platform), *platform.emulator[1:]
     if not os.access(program, os.X_OK):
         raise UserError(f"{program} is not executable")
     return (str(platform.loader),) if platform.loader and processor else ()
@@ -260,7 +264,7 @@ def command(platform: Platform, tool: str, options: Options) -> Command:
     if traits.has_static_library or program.suffix == ".exe":
         return Command(starter, program, (), env, route)
     option = traits.plugin_option
-    if is_wrapper(platform, program):
+    if _is_opaque_opt(program):
         option = "--load-pass-plugin"
     if option:
         return Command(starter, program, _plugin_flags(platform, option), env, route)

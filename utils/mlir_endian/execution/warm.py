@@ -46,8 +46,8 @@ class WarmServers:
             return "this build has no EndianWarm.so"
         if "libc.so.6" not in elf.dependencies(command.program).libraries:
             return "it is not linked dynamically with glibc"
-        if not programs.examine(self._platform, command.program).contains_mlir:
-            return "it does not contain MLIR"
+        if not self._is_slow_to_start(command.program):
+            return "it does not contain MLIR, and is no tool of LLVM's"
         for refusal in self._folder_of(command).glob("*.cold"):
             return refusal.read_text(errors="replace").strip()
         return (
@@ -62,6 +62,13 @@ class WarmServers:
     def has_worker(self, command: Command) -> bool:
         """Whether a worker has outlasted the last run of `command`."""
         return any(file.is_socket() for file in self._folder_of(command).glob("*"))
+
+    def _is_slow_to_start(self, program: Path) -> bool:
+        if programs.examine(self._platform, program).contains_mlir:
+            return True
+        libraries = elf.dependencies(program).libraries
+        is_tool = program.parent in self._platform.tool_dirs
+        return is_tool and any(name.startswith("libLLVM") for name in libraries)
 
     def _library(self) -> Path:
         return self._platform.endian_file("lib", "EndianWarm.so")

@@ -1,5 +1,6 @@
 """Sees what processes load, read and write, through the library of tools/watch.
 
+That library also has the recorder start whatever a process starts.
 No list of calls is complete. An event may raise a doubt, but never settles one.
 """
 
@@ -28,6 +29,10 @@ PROBED = "s"
 CHANGED = "c"
 #: The process is one of lit's own commands.
 BUILT_IN = "b"
+#: The user has asked for this program to run on this machine.
+ALLOWED = "a"
+#: One word of a command that the platform's compiler or binutils were given.
+TOOLCHAIN = "m"
 
 #: No event. It asks for the copies that tools/watch/Overlay.h describes.
 OVERLAY = "o"
@@ -71,15 +76,18 @@ class Watch:
         return cls(host, guest, bool(platform.emulator))
 
     def variables(
-        self, given: Mapping[str, str], log: Path, kinds: str
+        self, given: Mapping[str, str], root: Path, log: Path, kinds: str
     ) -> dict[str, str]:
-        """What to add to the environment `given` for its processes to be watched."""
+        """What to add to the environment `given` for its processes to be watched.
+
+        `root` is the folder of a machine, or a sandbox's copy of it.
+        """
         if not self.host:
             return {}
         listed = re.findall(r"[^: ]+", given.get("LD_PRELOAD", ""))
         own = [path for path in listed if not path.endswith(LIBRARY_NAME)]
         added = {
-            VARIABLE: f"{kinds} {self.host} {log}",
+            VARIABLE: f"{kinds} {self.host} {root} {log}",
             "LD_PRELOAD": ":".join([str(self.host), *own]),
         }
         changes = given.get("QEMU_SET_ENV", "")

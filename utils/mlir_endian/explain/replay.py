@@ -73,8 +73,7 @@ def _replay(
     invocation = difference.reference.invocation
     # The test's config may have brought the tool.
     platforms = [
-        each.machine.platform_with(invocation.name)
-        for each in (on_reference, on_target)
+        each.platform_with(invocation.name) for each in (on_reference, on_target)
     ]
     options = on_target.machine.options
     if invocation.kind == "stock":

@@ -104,7 +104,7 @@ def _loading(config: Any, lit_config: Any) -> Iterator[None]:
         yield
         return
     shown = records.machine_being_loaded(config, lit_config).platform
-    with config_view.enter(config, records.of_config(config).target.bin, shown):
+    with config_view.enter(config, records.of_config(config).target, shown):
         yield
     googletest.take_over(config)
 
@@ -158,7 +158,7 @@ def _wrap_format(config: Any, lit_config: Any) -> None:
     )
 
 
-def _use_launchers(config: Any, record: ConfigRecord, tool_dirs: Sequence[str]) -> None:
+def _use_launchers(config: Any, record: ConfigRecord) -> None:
     unproved = []
     # A suite of programs hardly needs mlir-opt, whose start would double its time.
     if not isinstance(
@@ -168,13 +168,13 @@ def _use_launchers(config: Any, record: ConfigRecord, tool_dirs: Sequence[str]) 
             m for m in record.machines if m not in _proved and proof.needs_proof(m)
         ]
         _proved.update(record.machines)
-    # An emulator starts while we read the programs on PATH.
+    # An emulator starts while we read the programs that the config names.
     with concurrent.futures.ThreadPoolExecutor() as pool:
         proofs = [
             pool.submit(proof.prove_plugin_loads, machine, dict(config.environment))
             for machine in unproved
         ]
-        swap_tools(config, record.machines, tool_dirs)
+        swap_tools(config, record.machines)
     for each in proofs:
         each.result()
 
@@ -198,7 +198,7 @@ def configure(
             environment.setdefault(name, os.environ[name])
         environment[scratch.RUN_VARIABLE] = str(scratch.root())
         if HAS_LAUNCHERS:
-            _use_launchers(config, record, tool_dirs)
+            _use_launchers(config, record)
         path = [*map(str, target.search_path), *tool_dirs]
         path += environment.get("PATH", "").split(os.pathsep)
         environment["PATH"] = os.pathsep.join(dict.fromkeys(path))

@@ -9,13 +9,13 @@ import sys
 import sysconfig
 import types
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import lit
 
+from ..execution.machine import Machine
 from ..platform.platforms import Platform
-from . import records
+from . import observer, records
 
 #: Code here asks about the Python that runs it, as ctypes and NumPy do.
 _LIBRARIES = (
@@ -34,7 +34,7 @@ def is_library(frame: types.FrameType) -> bool:
 
 
 @contextlib.contextmanager
-def enter(config: Any, tools: Path, shown: Platform) -> Iterator[None]:
+def enter(config: Any, target: Machine, shown: Platform) -> Iterator[None]:
     def answer(real: str, pretended: str) -> Callable[..., str]:
         def ask(*_: object) -> str:
             if is_library(sys._getframe(1)):
@@ -44,7 +44,7 @@ def enter(config: Any, tools: Path, shown: Platform) -> Iterator[None]:
 
         return ask
 
-    kind, machine, prefix = type(sys), platform.machine, f"{tools}{os.pathsep}"
+    kind, machine, prefix = type(sys), platform.machine, f"{target.bin}{os.pathsep}"
     byte_order = property(answer(_REAL_ORDER, shown.byte_order))
     sys.__class__ = type("module", (types.ModuleType,), {"byteorder": byte_order})
     processor = shown.triple.partition("-")[0].replace("powerpc", "ppc")
@@ -53,7 +53,8 @@ def enter(config: Any, tools: Path, shown: Platform) -> Iterator[None]:
     if prefix not in config.environment.get("PATH", ""):
         config.environment["PATH"] = prefix + config.environment.get("PATH", "")
     try:
-        yield
+        with observer.starting_on(target):
+            yield
     finally:
         sys.__class__, platform.machine = kind, machine
         os.environ["PATH"] = os.environ["PATH"].replace(prefix, "", 1)

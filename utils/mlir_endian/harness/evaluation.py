@@ -18,7 +18,7 @@ from ..execution.machine import Machine
 from ..execution.recording import Invocation, Recording
 from ..execution.sandbox import Clock, Request
 from ..options import BLOB_ORDERS
-from . import features, lit_patches, records, runs, verdict
+from . import features, lit_patches, python_needs, records, runs, verdict
 from .known import KnownDifference
 from .program_tests import ProgramTest
 from .runs import TestRun
@@ -115,6 +115,9 @@ def _evaluate_with(
     runner: TestRunner, known: KnownDifference | None, blob_guess: str
 ) -> Evaluation:
     target = runner.on_target(blob_guess=blob_guess)
+    if _needs_host_python(runner, target):
+        runner.request = dataclasses.replace(runner.request, host_python=True)
+        target = runner.on_target(blob_guess=blob_guess)
     markers = _markers(target.test, runner.config.target)
     reference, judgement = None, Judgement([], [], [])
     if runner.config.reference and _is_worth_comparing(target.outcome, markers):
@@ -126,6 +129,20 @@ def _evaluate_with(
             judgement = _compare_outputs(runner, target, blob_guess)
     decided = verdict.decide(target.outcome, reference, judgement, markers, known)
     return Evaluation(target, judgement, decided, blob_guess)
+
+
+def _needs_host_python(runner: TestRunner, target: TestRun) -> bool:
+    machine = target.recording.machine
+    if not machine.python or machine.options.platform_python:
+        return False
+    ran_python = any(each.is_python for each in target.recording.invocations)
+    if not ran_python or not machine.platform.emulator or runner.request.host_python:
+        return False
+    if runner.request.results:
+        return python_needs.are_unmet(target.recording)
+    if target.outcome.code is not lit.Test.FAIL:
+        return False
+    return python_needs.are_unmet(runner.on_target(results=True).recording)
 
 
 def _markers(test: Any, target: Machine) -> Markers:

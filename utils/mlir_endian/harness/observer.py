@@ -1,4 +1,4 @@
-"""Sees what a test format does in this process, as tools/watch does in the others."""
+"""Does for a config or a test format, in this process, what tools/watch does."""
 
 from __future__ import annotations
 
@@ -6,15 +6,20 @@ import contextlib
 import functools
 import inspect
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import lit
 
 from ..execution import watch
+from ..execution.machine import Machine
 from ..execution.sandbox import Run
+from ..platform import programs
 from .lit_patches import replaced
 
 #: Python's audit events for files.
@@ -69,6 +74,60 @@ def paused() -> contextlib.AbstractContextManager[None]:
     return _telling(None)
 
 
+def _program_of(call: dict[str, Any]) -> str:
+    """A name to find on PATH, or an absolute path. `call` has Popen's arguments."""
+    words = call["args"]
+    first = words[0] if isinstance(words, (list, tuple)) else words
+    program = os.fsdecode(
+        call.get("executable") or ("/bin/sh" if call.get("shell") else first)
+    )
+    if os.sep in program:
+        return os.path.join(os.getcwd(), call.get("cwd") or "", program)
+    return program
+
+
+def _hand_over(call: dict[str, Any], root: Path) -> None:
+    """Changes Popen's arguments so that the recorder in `root` starts the program."""
+    if watch.VARIABLE not in call["env"] or call.get("shell"):
+        return
+    folders = os.pathsep.join(os.get_exec_path(call["env"]))
+    with paused():
+        file = shutil.which(_program_of(call), path=folders)
+        if not file or file.startswith(f"{root}/") or not programs.is_program(file):
+            return
+    words = call["args"] if isinstance(call["args"], (list, tuple)) else [call["args"]]
+    call["executable"] = None
+    call["args"] = [root / "recorder", "--start", root, file, *words]
+
+
+@contextlib.contextmanager
+def starting_on(machine: Machine) -> Iterator[None]:
+    """Lets the block, which is no part of a run, start the machine's programs."""
+    popen, system = subprocess.Popen.__init__, os.system
+
+    def start(*arguments: Any, **options: Any) -> None:
+        call = _POPEN.bind(*arguments, **options)
+        given, words = call.arguments, call.arguments["args"]
+        variables = os.environ if given.get("env") is None else given["env"]
+        # A config may load another, and the harness makes runs of its own meanwhile.
+        if watch.VARIABLE not in variables:
+            given["env"] = machine.environment(variables)
+            _hand_over(given, machine.root)
+        popen(*call.args, **call.kwargs)
+        arguments[0].args = words
+
+    def call_shell(line: str) -> int:
+        added = machine.environment(os.environ).items() - os.environ.items()
+        exports = (f"export {name}={shlex.quote(value)}; " for name, value in added)
+        return system(f"{''.join(exports)}exec /bin/sh -c {shlex.quote(line)}")
+
+    with (
+        replaced(subprocess.Popen, "__init__", start),
+        replaced(os, "system", call_shell if machine.watch.host else system),
+    ):
+        yield
+
+
 class _Observer:
     def __init__(self, run: Run, move: Callable[[str], str]) -> None:
         self._run, self._kinds, self._move = run, run.request.event_kinds, move
@@ -103,19 +162,16 @@ class _Observer:
             is_built_in = is_list and len(words) > 1 and words[1] in _BUILT_INS
             if is_built_in and watch.READ in self._kinds:
                 given["env"]["PYTHONDONTWRITEBYTECODE"] = "1"
-            first = words[0] if is_list else words
-            if given.get("shell"):
-                first = "/bin/sh"
-            program = os.fsdecode(given["executable"] or first)
-            if os.sep in program:
-                program = os.path.join(os.getcwd(), given.get("cwd") or "", program)
+            program = _program_of(given)
+            if not is_built_in:
+                _hand_over(given, self._run.root)
             try:
                 real(*call.args, **call.kwargs)
             except OSError:
                 for kind in (watch.STARTED, watch.NOT_STARTED):
                     self._run.events.append(watch.Event(kind, 0, program))
                 raise
-            process = arguments[0].pid
+            process, arguments[0].args = arguments[0].pid, words
             self._run.events.append(watch.Event(watch.STARTED, process, program))
             if is_built_in:
                 self.note(watch.BUILT_IN, program, process)

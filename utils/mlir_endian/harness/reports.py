@@ -26,8 +26,8 @@ _LISTS = (
     (
         "host_python",
         "Python Ran With This Machine's Byte Order",
-        "These tests did not check their Python code on the platform.\n"
-        "To do so, add --platform-python.",
+        "The platform has no Python that can run these tests. To see what it lacks, "
+        "add\n--platform-python.",
     ),
     (
         "needs_repairs",

@@ -225,23 +225,24 @@ def _outcome(
     outcome = Outcome(recording.machine.platform.name, result.code, result.output)
     if not outcome.ran:
         return outcome
-    unlaunched = guard.unlaunched(recording)
+    unrecorded = guard.unrecorded(recording)
     doubts = list(guard.doubts(recording, test.config.environment.get("PATH")))
+    if guard.ran_host_python(recording):
+        name = recording.machine.platform.name
+        doubts.append(
+            f"it needs this machine's Python, whose byte order is not {name}'s"
+        )
     if request.results:
-        doubts += [
-            f"it bypassed the harness to run {path}, so that output was not seen"
-            for path in unlaunched
-        ]
+        doubts += [f"the output of {path} could not be seen" for path in unrecorded]
         script = list(map(Cleaner(recording).text, script))
     errors = guard.errors(recording)
     if not outcome.passed:
-        errors += guard.misplaced(recording)
         errors += [line.lstrip("#| ") for line in _NOT_FOUND.findall(result.output)]
     return Outcome(
         outcome.platform,
         lit.Test.FAIL if errors and outcome.passed else result.code,
         "".join(f"mlir-endian: error: {each}\n" for each in errors) + result.output,
-        ran_tools=bool(recording.invocations or unlaunched),
+        ran_tools=bool(recording.invocations or unrecorded),
         errors=errors,
         doubts=doubts,
         expected_to_fail=test.isExpectedToFail(),

@@ -11,13 +11,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..execution import guard, scratch, tools
+from ..execution import rules, scratch
 from ..execution.machine import Machine
 from ..platform import programs
 from ..platform.platforms import Platform
-
-#: The folders of PATH whose tools a machine has taken up.
-_searched: set[tuple[Path, str]] = set()
 
 #: Holds each program that a package manager installed, and few with MLIR.
 _SYSTEM_FOLDER = re.compile(r"/(usr/)?s?bin")
@@ -32,23 +29,10 @@ def _programs_in(folder: Path) -> list[Path]:
 @functools.cache
 def _has_tools(platform: Platform, folder: Path) -> bool:
     return any(
-        tools.is_wrapper(platform, file)
-        or programs.examine(platform, file).contains_mlir
+        programs.examine(platform, file).contains_mlir
         for file in _programs_in(folder)
         if ".so" not in file.suffixes
     )
-
-
-def _candidates(folder: Path) -> list[Path]:
-    if not _SYSTEM_FOLDER.fullmatch(str(folder)):
-        return _programs_in(folder)
-    # Examining thousands would take seconds. One that is missed is seen as it runs.
-    return [
-        f
-        for name in ("*-opt*", "*-translate*")
-        for f in folder.glob(name)
-        if f.is_file()
-    ]
 
 
 def _files_in(text: str) -> set[Path]:
@@ -62,11 +46,7 @@ def _files_in(text: str) -> set[Path]:
 @functools.cache
 def _permit(text: str) -> str:
     """`%reference-` starts this machine's tools on purpose, if it is their folder."""
-    if not os.path.isdir(text) or text.startswith(f"{scratch.root()}/{guard.PERMIT}"):
-        return text
-    link = scratch.new_folder(guard.PERMIT.rstrip("-")) / "bin"
-    link.symlink_to(os.path.abspath(text))
-    return f"{link}/"
+    return f"{rules.permit(text)}/" if os.path.isdir(text) else text
 
 
 def _stand_in(machines: Sequence[Machine], file: Path) -> Path | None:
@@ -109,8 +89,8 @@ def _swap(machines: Sequence[Machine], text: Any) -> Any:
     return text
 
 
-def swap_tools(config: Any, machines: list[Machine], tool_dirs: Sequence[str]) -> None:
-    """Gives a launcher to each tool that the config's substitutions and PATH have.
+def swap_tools(config: Any, machines: list[Machine]) -> None:
+    """Gives a launcher to each tool that the config's substitutions name.
 
     `machines` are the target, and the reference if there is one.
     """
@@ -118,12 +98,3 @@ def swap_tools(config: Any, machines: list[Machine], tool_dirs: Sequence[str]) -
         (key, _permit(text) if key == "%reference-" else _swap(machines, text))
         for key, text in config.substitutions
     ]
-    path: list[str] = [
-        *tool_dirs,
-        *config.environment.get("PATH", "").split(os.pathsep),
-    ]
-    for entry in filter(None, path):
-        if (key := (machines[0].root, entry)) not in _searched:
-            _searched.add(key)
-            for file in _candidates(Path(entry).absolute()):
-                _stand_in(machines, file)

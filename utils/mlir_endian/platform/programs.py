@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import fnmatch
 import functools
@@ -22,6 +23,9 @@ _BUILTIN_OPS = (b"builtin.module", b"builtin.unrealized_conversion_cast")
 
 _CONTEXT_SYMBOL = b"_ZN4mlir11MLIRContext"
 _OPT_MAIN_SYMBOL = b"_ZN4mlir11MlirOptMain"
+
+#: A file in which none of these occurs neither holds MLIR nor calls it.
+SIGNS_OF_MLIR = (_CONTEXT_SYMBOL, _BUILTIN_OPS[0])
 
 
 @dataclasses.dataclass(frozen=True)
@@ -63,6 +67,13 @@ def machine_of(platform: Platform) -> bytes | None:
 def is_script(file: Path) -> bool:
     with file.open("rb") as stream:
         return stream.read(2) == b"#!"
+
+
+def is_program(file: str) -> bool:
+    """Whether `file` is an ELF file or a script."""
+    with contextlib.suppress(OSError), open(file, "rb") as stream:
+        return stream.read(4).startswith((b"\x7fELF", b"#!"))
+    return False
 
 
 @functools.cache

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
-from ..execution import launchers
+from ..execution import launchers, machine
+from ..options import Options
 from ..platform import description, locations
 from ..platform.pair import Pair
 from ..platform.platforms import Platform
@@ -104,6 +105,10 @@ class Side:
     def environment(self) -> dict[str, str]:
         """The variables for this side's CMake and build steps, over the user's."""
         variables = {}
+        if self.platform.emulator:
+            # A step may run what another has built, and a sub-build calls `cc`.
+            starter = machine.get(self.platform, Options(cold=True))
+            variables = starter.environment(os.environ)
         if root := self.platform.packages or self.platform.sysroot:
             folders = [*root.glob("usr/lib/*-linux-*"), root / "usr/lib"]
             variables["PKG_CONFIG_SYSROOT_DIR"] = str(root)

@@ -13,7 +13,7 @@ from ..platform.locations import UNFINISHED
 from ..platform.platforms import Platform
 from ..project import cmake
 from ..project.steps import call, locked, log_file, say
-from . import apt, trees
+from . import apt, python, trees
 from .trees import Tree
 
 _BUILD_PACKAGES = ["ccache", "cmake", "g++", "ninja-build", "xz-utils"]
@@ -210,7 +210,9 @@ def set_up(names: Sequence[str], *, tests: bool = False) -> None:
         list(pool.map(_configure, plans, settings))
     _build(list(plans), tests)
     for name in plans:
-        provide_llvm_needs(platforms.load(str(locations.build_dir(name))))
+        platform = platforms.load(str(locations.build_dir(name)))
+        provide_llvm_needs(platform)
+        python.offer(platform)
 
 
 def newest_version() -> int:

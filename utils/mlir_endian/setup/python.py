@@ -43,3 +43,12 @@ def provide(platform: Platform) -> None:
         for version in ("", "3", *versions):
             (partial / f"python{version}").symlink_to(python)
         partial.rename(folder)
+
+
+def offer(platform: Platform) -> None:
+    """For an emulated platform. Most suites need no NumPy, so a failure is no error."""
+    if platform.emulator:
+        try:
+            provide(platform)
+        except (UserError, OSError) as error:
+            say(f"carrying on without NumPy for '{platform.name}': {error}")
