@@ -40,6 +40,12 @@ struct ReadOptions {
   unsigned expansionLimitMiB = 256;
   /// The bytes that lie before the input, in memory, and count for its lines.
   size_t chunkOffset = 0;
+  /// Whether to go on when the file's numbers contradict the assumed order.
+  bool trustByteOrder = false;
+  /// What a refusal offers: the option for that, and the command that applies
+  /// the options `conversion` to `file`, or reads it if there are none.
+  StringRef trustOption = "--endian-trust-byte-order";
+  std::string (*spellCommand)(StringRef conversion, StringRef file) = nullptr;
 };
 
 /// Bounds the memory that a small input can ask for.

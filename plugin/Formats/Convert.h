@@ -18,10 +18,12 @@ enum class SwappedTensors {
   Usual,
   All,
   Graph,
-  Functions
+  Functions,
+  None
 };
 
-/// Each writes `file` with its tensors in the other byte order than `from`.
+/// Each writes `file` with its tensors in the other byte order than `from`, or
+/// refuses it if its numbers contradict `from`.
 LogicalResult swapProto(llvm::MemoryBufferRef file, const ReadOptions &options,
                         llvm::endianness from, SwappedTensors tensors,
                         raw_ostream &os, MLIRContext *context);
@@ -29,7 +31,7 @@ LogicalResult swapTFLite(llvm::MemoryBufferRef file, const ReadOptions &options,
                          llvm::endianness from, raw_ostream &os,
                          MLIRContext *context);
 
-/// Writes the text `file` with typed values for little-endian `tensor_content`.
+/// Writes `file` with typed values for little-endian `tensor_content`.
 LogicalResult rewriteTensorContent(llvm::MemoryBufferRef file,
                                    const ReadOptions &options, raw_ostream &os,
                                    MLIRContext *context);

@@ -1,19 +1,20 @@
-//===- OrderClues.h - Notices constants that look big-endian ----*- C++ -*-===//
+//===- OrderClues.h - Tells a model's order from its numbers ----*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// No file states its byte order, so this serves a warning and nothing else.
+// No file states its byte order. Its numbers never choose how it is read, but
+// they can show that the order which a command assumes is the wrong one.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef ENDIAN_FORMATS_ORDERCLUES_H
 #define ENDIAN_FORMATS_ORDERCLUES_H
 
-#include "mlir/IR/Diagnostics.h"
+#include "Dialect/FormatSupport.h"
 
-#include <set>
+#include "llvm/ADT/DenseSet.h"
 
 namespace mlir::endian {
 
@@ -25,9 +26,7 @@ struct IntegerOperand {
     /// At most the number of elements in the op's data.
     Index,
     /// At most the number of elements in the op's result, and -1 or more.
-    Size,
-    /// The bias of a quantized op, which leaves room for a sum.
-    Bias
+    Size
   };
 
   /// The operand that holds the op's data.
@@ -45,42 +44,56 @@ ArrayRef<IntegerOperand> getIntegerOperands(StringRef op);
 class OrderClues {
 public:
   struct Constant {
-    /// What a warning points to.
+    /// What an error points to.
     const void *place = nullptr;
     StringRef name, bytes;
-    /// The bytes of one number.
-    unsigned width = 0;
+    Type element;
   };
 
+  /// Weighs how ordinary the numbers of `constant` are in each order.
+  void addNumbers(const Constant &constant);
   /// `constant` is an operand of `op`. `elements` is the number that its role
   /// speaks of, or 0 if that is not known.
-  void addIntegers(const Constant &constant, StringRef op,
-                   IntegerOperand::Role role, uint64_t elements);
-  /// For `bf16`, `f32` and `f64`, whose first byte is all exponent and sign.
-  void addFloats(const Constant &constant);
-  /// Records that `constant` makes sense only as big-endian, and the `reason`.
-  void addProof(const Constant &constant, const Twine &reason);
+  void addOperand(const Constant &constant, StringRef op,
+                  IntegerOperand::Role role, uint64_t elements);
+  /// Records that `constant` makes sense only in `order`, and the `reason`.
+  void addProof(const Constant &constant, llvm::endianness order,
+                StringRef reason);
 
-  bool looksBig() const;
-  bool looksLittle() const { return !looksBig() && against > inFavour; }
+  /// Whether there is enough against `assumed` to refuse the file.
+  bool contradicts(llvm::endianness assumed) const;
+  /// The order that has more for it, however little, or else `fallback`.
+  llvm::endianness guess(llvm::endianness fallback) const;
 
-  /// The constant that shows best why it `looksBig`.
-  const Constant &getWitness() const { return witness; }
-  /// Completes a warning about the witness. `tensors` is the value that
-  /// `--tensors` needs, if any.
-  void explain(InFlightDiagnostic warning, StringRef tensors = "") const;
+  /// The constant that shows best why the clues contradict `assumed`.
+  const Constant &getWitness(llvm::endianness assumed) const;
+  /// Completes an `error` about that constant. `conversion` is the options that
+  /// make `file` little-endian: empty if it is already, and none if none can.
+  LogicalResult refuse(InFlightDiagnostic error, llvm::endianness assumed,
+                       std::optional<StringRef> conversion, StringRef file,
+                       const ReadOptions &options) const;
 
 private:
-  /// Counts a number that is odd as it stands, and usual in the other order.
-  /// Returns whether it is the first clue, and so needs to be the witness.
-  bool addHint(uint64_t bits, unsigned weight);
+  /// What speaks for one order.
+  struct Evidence {
+    int64_t total = 0;
+    /// The constant that weighs most.
+    Constant witness;
+    int witnessWeight = 0;
+    std::string reason;
 
-  Constant witness;
-  std::string witnessReason;
-  bool hasProof = false;
-  uint64_t inFavour = 0, against = 0;
-  /// A number that comes again says nothing new.
-  std::set<uint64_t> hints;
+    bool hasProof() const;
+  };
+
+  const Evidence &getEvidence(llvm::endianness order) const {
+    return order == llvm::endianness::big ? forBig : forLittle;
+  }
+  void add(const Constant &constant, llvm::endianness order, int weight,
+           function_ref<std::string()> getReason);
+
+  Evidence forLittle, forBig;
+  /// Numbers that come again in another constant say nothing new.
+  DenseSet<llvm::hash_code> seen;
 };
 
 } // namespace mlir::endian

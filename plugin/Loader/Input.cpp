@@ -13,8 +13,11 @@
 #include "Loader/Repairs.h"
 #include "Support/Message.h"
 #include "Support/Notes.h"
+#include "Support/Shell.h"
 
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <mutex>
 
@@ -41,6 +44,9 @@ struct InputOptions {
           "Memory that the TensorFlow data of one input may take beyond "
           "what it spells out, such as the repeated end of a short *_val list"),
       cl::init(ReadOptions().expansionLimitMiB)};
+  cl::opt<bool> trustByteOrder{
+      "endian-trust-byte-order",
+      cl::desc("Import a model even if its numbers look big-endian")};
 
   /// Why the parser does not import, or nothing if it does.
   std::string obstacle = "it was built without TensorFlow's formats";
@@ -69,8 +75,31 @@ static InputOptions *getInputOptions() {
 
 void endian::registerOptions() { getInputOptions(); }
 
+/// The command converts `file` into a new one in the working folder. For an
+/// input that is no file, such as stdin, it is a filter.
+static std::string spellConversion(StringRef conversion, StringRef file) {
+  std::string command = ("endian-translate " + conversion).str();
+  if (auto &kind = getInputOptions()->kind; kind != FileKind::Auto) {
+    auto index = static_cast<unsigned>(kind.getValue());
+    command +=
+        (" --" + kind.ArgStr + "=" + kind.getParser().getOption(index)).str();
+  }
+  if (!llvm::sys::fs::is_regular_file(file))
+    return command;
+  StringRef name = llvm::sys::path::filename(file);
+  std::string output = ("little-" + name).str();
+  for (int number = 2; llvm::sys::fs::exists(output); ++number)
+    output = ("little-" + Twine(number) + "-" + name).str();
+  return command + " " + quoteForShell(file) + " -o " + quoteForShell(output);
+}
+
 ReadOptions endian::getReadOptions() {
-  return {getInputOptions()->kind, getInputOptions()->expansionLimit};
+  ReadOptions options;
+  options.kind = getInputOptions()->kind;
+  options.expansionLimitMiB = getInputOptions()->expansionLimit;
+  options.trustByteOrder = getInputOptions()->trustByteOrder;
+  options.spellCommand = spellConversion;
+  return options;
 }
 
 static std::optional<LogicalResult> importForeign(llvm::MemoryBufferRef file,

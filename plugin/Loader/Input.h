@@ -14,7 +14,7 @@ namespace mlir::endian {
 /// Registers all the `--endian-*` options. Further calls are harmless.
 void registerOptions();
 
-/// What `--endian-input-format` and `--endian-expansion-limit` say.
+/// What `--endian-input-format` and the other options for models say.
 ReadOptions getReadOptions();
 
 /// Makes the tool's parser import TensorFlow's formats. Only a tool that has

@@ -61,9 +61,16 @@ static Attribute decode(OpaqueAttr attr, Location loc) {
   if (!tensor->values)
     return attr;
 
-  // A type of TensorFlow's own, such as qint8, gives way to its storage.
-  ShapedType actual = tensor->values.getType();
+  // TensorFlow's dialect gives DT_INT4 and DT_INT2 a signed type.
+  DenseElementsAttr values = tensor->values;
   auto stated = dyn_cast<ShapedType>(attr.getType());
+  if (auto integer = dyn_cast<IntegerType>(values.getElementType());
+      stated && integer && integer.isSignless() &&
+      stated.getElementType().isSignedInteger(integer.getWidth()))
+    values = values.bitcast(stated.getElementType());
+
+  // A type of TensorFlow's own, such as qint8, gives way to its storage.
+  ShapedType actual = values.getType();
   if (stated && (failed(verifyCompatibleShape(stated, actual)) ||
                  (isa<BuiltinDialect>(stated.getElementType().getDialect()) &&
                   !isa<OpaqueType>(stated.getElementType()) &&
@@ -71,7 +78,7 @@ static Attribute decode(OpaqueAttr attr, Location loc) {
     emitError() << "it holds " << actual << ", but its type is " << stated;
     return {};
   }
-  return tensor->values;
+  return values;
 }
 
 namespace {

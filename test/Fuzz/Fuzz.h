@@ -23,11 +23,18 @@ inline void require(bool condition, const char *property) {
 struct FuzzContext : MLIRContext {
   explicit FuzzContext(FileKind kind)
       : MLIRContext(Threading::DISABLED), options{kind, /*MiB=*/1} {
+    // The checks swap and import whatever the numbers look like.
+    options.trustByteOrder = true;
     getDiagEngine().registerHandler([](Diagnostic &) {});
   }
 
   /// Gives the printed module, which goes into `block` too.
   std::optional<std::string> import(StringRef bytes, Block &block) {
+    ReadOptions wary = options;
+    wary.trustByteOrder = false;
+    Block unused;
+    (void)mlirEndianGetFormatSupport()->importFile({bytes, "input"}, wary,
+                                                   &unused, this);
     if (failed(mlirEndianGetFormatSupport()->importFile({bytes, "input"},
                                                         options, &block, this)))
       return std::nullopt;

@@ -9,6 +9,10 @@
 // CHECK: list = [{inner = dense<258> : tensor<i16>}], other = #tf_type.shape<2>
 "tf.A"() {list = [{inner = #tf_type<tensor_proto : "0x746674656E736F722464747970653A2044545F494E54313620696E745F76616C3A20323538">}], other = #tf_type.shape<2>} : () -> ()
 
+// dtype: DT_INT4 tensor_shape { dim { size: 3 } } tensor_content: "\001\377\370"
+// CHECK: value = dense<[1, -1, -8]> : tensor<3xsi4>
+%0 = "tf.Const"() {value = #tf_type<tensor_proto : "0x746674656E736F722464747970653A2044545F494E54342074656E736F725F7368617065207B2064696D207B2073697A653A2033207D207D2074656E736F725F636F6E74656E743A20225C3030315C3337375C33373022"> : tensor<3xsi4>} : () -> tensor<3xsi4>
+
 // dtype: DT_VARIANT
 // CHECK: variant = #tf_type<tensor_proto : "0x
 "tf.A"() {variant = #tf_type<tensor_proto : "0x746674656E736F722464747970653A2044545F56415249414E54"> : tensor<!tf_type.variant>} : () -> ()

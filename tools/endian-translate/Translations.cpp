@@ -6,6 +6,8 @@
 
 #include "Translations.h"
 
+#include "RightCommand.h"
+
 #include "Dialect/FormatSupport.h"
 #include "Formats/Convert.h"
 #include "Formats/Foreign.h"
@@ -45,14 +47,27 @@ static cl::opt<SwappedTensors> swappedTensors(
                    "Those outside functions; the default for a SavedModel or "
                    "MetaGraphDef"),
         clEnumValN(SwappedTensors::Functions, "functions",
-                   "Those in functions, as from tf.io.write_graph")));
+                   "Those in functions, as from tf.io.write_graph"),
+        clEnumValN(SwappedTensors::None, "none",
+                   "None, as from a TensorFlow that swaps every Const")));
+static cl::opt<bool> trustByteOrder(
+    "trust-byte-order", cl::cat(getToolCategory()),
+    cl::desc("Go on even if the file's numbers contradict the assumed order"));
+
+static ReadOptions getToolReadOptions() {
+  ReadOptions options = getReadOptions();
+  options.trustByteOrder |= trustByteOrder;
+  options.trustOption = "--trust-byte-order";
+  options.spellCommand = rightCommand::spell;
+  return options;
+}
 
 static constexpr StringLiteral toLittleDescription =
     "Make a file from a big-endian host portable";
 static constexpr StringLiteral toBigDescription =
     "Give a file the byte order of a big-endian host";
 static constexpr StringLiteral rewriteDescription =
-    "Spell the tensor_content of a .pbtxt as typed values";
+    "Replace tensor_content by typed values";
 
 // A translation does not know its name.
 bool endian::keepsFormat(const Translation *translation) {
@@ -70,7 +85,7 @@ static void registerImport(StringRef name, StringRef description,
   TranslateRegistration(name, description,
                         [kind](const SharedSource &source, raw_ostream &os,
                                MLIRContext *context) {
-                          ReadOptions options = getReadOptions();
+                          ReadOptions options = getToolReadOptions();
                           if (kind != FileKind::Auto)
                             options.kind = kind;
                           Block block;
@@ -122,7 +137,7 @@ static void registerSwap(StringRef name, StringRef description,
   TranslateRegistration(name, description,
                         [from](const SharedSource &source, raw_ostream &os,
                                MLIRContext *context) {
-                          ReadOptions options = getReadOptions();
+                          ReadOptions options = getToolReadOptions();
                           if (isTFLite(getFile(source), options.kind))
                             return swapTFLite(getFile(source), options, from,
                                               os, context);
@@ -157,12 +172,13 @@ void endian::registerTranslations() {
   TranslateRegistration(
       "list-raw-tensors", "List the tensors whose bytes have a byte order",
       [](const SharedSource &source, raw_ostream &os, MLIRContext *context) {
-        return listRawTensors(getFile(source), getReadOptions(), os, context);
+        return listRawTensors(getFile(source), getToolReadOptions(), os,
+                              context);
       });
   TranslateRegistration(
       "rewrite-tensor-content", rewriteDescription,
       [](const SharedSource &source, raw_ostream &os, MLIRContext *context) {
-        return rewriteTensorContent(getFile(source), getReadOptions(), os,
+        return rewriteTensorContent(getFile(source), getToolReadOptions(), os,
                                     context);
       });
 }

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Output.h"
+#include "RightCommand.h"
 #include "Scraps.h"
 #include "Translations.h"
 
@@ -106,6 +107,7 @@ LogicalResult Translator::translate(ArrayRef<const Translation *> steps,
     auto source = std::make_shared<llvm::SourceMgr>();
     source->AddNewSourceBuffer(std::move(input), SMLoc());
     auto run = [&] {
+      rightCommand::setStep(translations.size() - steps.size());
       return (*steps.front())(source, steps.size() == 1 ? os : resultStream,
                               &context);
     };
@@ -262,6 +264,10 @@ int main(int argc, char **argv) {
     return 1;
   }
 
+  rightCommand::setCommandLine(argc, argv, [&](StringRef name) {
+    TranslationParser &parser = translations.getParser();
+    return parser.findOption(name) != parser.getNumOptions();
+  });
   Translator translator{translations, registry};
   Output output;
   if (failed(translateInput(translator, output)))

@@ -241,8 +241,7 @@ LogicalResult endian::swapTFLite(llvm::MemoryBufferRef buffer,
   // The types of strings and variants belong to no dialect.
   context->allowUnregisteredDialects();
   TFLiteFile file(buffer, options, context);
-  if (failed(file.verify()) ||
-      (from == llvm::endianness::little && failed(warnIfBigEndian(file))))
+  if (failed(file.verify()) || failed(checkByteOrder(file, from, options)))
     return failure();
   return Swapper(file, from).write(os);
 }

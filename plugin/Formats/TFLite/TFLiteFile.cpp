@@ -27,8 +27,7 @@ TFLiteFile::TFLiteFile(llvm::MemoryBufferRef file, const ReadOptions &options,
 
 LogicalResult TFLiteFile::verify() {
   if (!bytes.substr(4).starts_with(tfl::ModelIdentifier())) {
-    StringRef name = cast<FileLineColLoc>(loc).getFilename();
-    if (succeeded(refuseForeignFile({bytes, name}, getContext())))
+    if (succeeded(refuseForeignFile({bytes, getName()}, getContext())))
       mlir::emitError(loc) << "a TFLite model has 'TFL3' at byte 4";
     return failure();
   }

@@ -45,6 +45,7 @@ public:
 
   MLIRContext *getContext() const { return loc.getContext(); }
   Location getLoc() const { return loc; }
+  StringRef getName() const { return cast<FileLineColLoc>(loc).getFilename(); }
   StringRef getBytes() const { return bytes; }
   const tfl::Model &getModel() const { return *tfl::GetModel(bytes.data()); }
 
@@ -86,9 +87,10 @@ private:
   std::map<uint32_t, const tfl::ExternalBuffer *> externalBuffers;
 };
 
-/// Warns if the model's constants make sense only as big-endian. It fails for a
-/// buffer that is not there.
-LogicalResult warnIfBigEndian(const TFLiteFile &file);
+/// Refuses a model whose numbers contradict the `assumed` order, or that lacks
+/// a buffer.
+LogicalResult checkByteOrder(const TFLiteFile &file, llvm::endianness assumed,
+                             const ReadOptions &options);
 
 /// Codes above 127 needed a wider field, and older writers set only the first.
 inline tfl::BuiltinOperator getBuiltinOperator(const tfl::OperatorCode *code) {

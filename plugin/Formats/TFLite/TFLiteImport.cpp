@@ -337,7 +337,8 @@ LogicalResult endian::importTFLite(llvm::MemoryBufferRef buffer,
                                    const ReadOptions &options, Block *block,
                                    MLIRContext *context) {
   TFLiteFile file(buffer, options, context);
-  if (failed(file.verify()) || failed(warnIfBigEndian(file)))
+  if (failed(file.verify()) ||
+      failed(checkByteOrder(file, llvm::endianness::little, options)))
     return failure();
   ModuleOp module = ModuleOp::create(file.getLoc());
   block->push_back(module);

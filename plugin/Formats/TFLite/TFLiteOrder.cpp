@@ -1,4 +1,4 @@
-//===- TFLiteOrder.cpp - Warns of a model that looks big-endian -----------===//
+//===- TFLiteOrder.cpp - Checks a model's byte order ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,6 +7,7 @@
 #include "Formats/OrderClues.h"
 #include "Formats/TFLite/TFLiteFile.h"
 
+#include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/Endian.h"
 
 using namespace mlir;
@@ -45,42 +46,33 @@ static bool startsAsStrings(StringRef data, llvm::endianness order) {
          read32(data.data() + 4, order) <= data.size();
 }
 
-/// The bytes of one number, for the types that can give a clue.
-static unsigned getClueWidth(tfl::TensorType type) {
-  switch (type) {
-  case tfl::TensorType::BFLOAT16:
-    return 2;
-  case tfl::TensorType::INT32:
-  case tfl::TensorType::FLOAT32:
-  case tfl::TensorType::COMPLEX64:
-    return 4;
-  case tfl::TensorType::INT64:
-  case tfl::TensorType::FLOAT64:
-  case tfl::TensorType::COMPLEX128:
-    return 8;
-  default:
-    return 0;
-  }
-}
-
-static bool hasIntegers(const tfl::Tensor *tensor) {
-  return tensor->type() == tfl::TensorType::INT32 ||
-         tensor->type() == tfl::TensorType::INT64;
-}
-
 /// The buffer of `tensor` has to be known to be there.
 static OrderClues::Constant getConstant(const TFLiteFile &file,
                                         const tfl::Tensor *tensor) {
   OrderClues::Constant constant{tensor, getText(tensor->name()), "",
-                                getClueWidth(tensor->type())};
+                                file.getElementType(tensor->type())};
   if (tensor->buffer() != 0)
     constant.bytes = *file.getBuffer(tensor, tensor->buffer());
   // A buffer may be padded.
-  if (uint64_t count = countKnownElements(tensor); hasIntegers(tensor))
+  if (!isa<OpaqueType>(constant.element))
     constant.bytes =
         constant.bytes.take_front(llvm::SaturatingMultiply<uint64_t>(
-            std::max<uint64_t>(count, 1), constant.width));
+            std::max<uint64_t>(countKnownElements(tensor), 1),
+            getElementBytes(constant.element)));
   return constant;
+}
+
+static void addConstant(const TFLiteFile &file, const tfl::Tensor *tensor,
+                        OrderClues &clues) {
+  OrderClues::Constant constant = getConstant(file, tensor);
+  clues.addNumbers(constant);
+  if (tensor->type() != tfl::TensorType::STRING)
+    return;
+  for (auto order : {llvm::endianness::little, llvm::endianness::big})
+    if (startsAsStrings(constant.bytes, order))
+      clues.addProof(
+          constant, order,
+          "the count and offsets of its strings fit only in that order");
 }
 
 static void addOperands(const TFLiteFile &file, const tfl::SubGraph &subgraph,
@@ -93,18 +85,22 @@ static void addOperands(const TFLiteFile &file, const tfl::SubGraph &subgraph,
   for (IntegerOperand operand : getIntegerOperands(name)) {
     const tfl::Tensor *tensor =
         findTensor(subgraph, op.inputs(), operand.position);
-    if (!tensor || !hasIntegers(tensor) || tensor->sparsity())
+    if (!tensor || tensor->sparsity())
       continue;
     const tfl::Tensor *measure =
         operand.role == IntegerOperand::Size
             ? findTensor(subgraph, op.outputs(), 0)
             : findTensor(subgraph, op.inputs(), operand.getData());
-    clues.addIntegers(getConstant(file, tensor), name, operand.role,
-                      countKnownElements(measure));
+    clues.addOperand(getConstant(file, tensor), name, operand.role,
+                     countKnownElements(measure));
   }
 }
 
-LogicalResult endian::warnIfBigEndian(const TFLiteFile &file) {
+LogicalResult endian::checkByteOrder(const TFLiteFile &file,
+                                     llvm::endianness assumed,
+                                     const ReadOptions &options) {
+  if (options.trustByteOrder)
+    return success();
   OrderClues clues;
   for (const tfl::SubGraph *subgraph : items(file.getModel().subgraphs())) {
     for (const tfl::Tensor *tensor : items(subgraph->tensors())) {
@@ -112,18 +108,19 @@ LogicalResult endian::warnIfBigEndian(const TFLiteFile &file) {
         continue;
       if (failed(file.getBuffer(tensor, tensor->buffer())))
         return failure();
-      OrderClues::Constant constant = getConstant(file, tensor);
-      if (constant.width && !hasIntegers(tensor))
-        clues.addFloats(constant);
-      else if (tensor->type() == tfl::TensorType::STRING &&
-               startsAsStrings(constant.bytes, llvm::endianness::big))
-        clues.addProof(constant, "the count and offsets of its strings fit "
-                                 "only in that order");
+      addConstant(file, tensor, clues);
     }
     for (const tfl::Operator *op : items(subgraph->operators()))
       addOperands(file, *subgraph, *op, clues);
   }
-  if (clues.looksBig())
-    clues.explain(file.emitWarning(clues.getWitness().place));
-  return success();
+  if (!clues.contradicts(assumed))
+    return success();
+
+  std::optional<StringRef> conversion;
+  if (!clues.contradicts(llvm::endianness::little))
+    conversion = "";
+  else if (!clues.contradicts(llvm::endianness::big))
+    conversion = "--big-to-little-endian";
+  return clues.refuse(file.emitError(clues.getWitness(assumed).place), assumed,
+                      conversion, file.getName(), options);
 }

@@ -159,7 +159,8 @@ Value NodeImporter::getValue(StringRef input, const Twine &user, Location loc) {
           arguments.lookup(input.drop_front(edge.isControl).split(':').first))
     state.addOperands(argument);
   else
-    file.warn(loc) << user << ": input '" << input << "' names no node";
+    file.report(loc, DiagnosticSeverity::Warning)
+        << user << ": input '" << input << "' names no node";
   block.push_front(Operation::create(state));
   return value = block.front().getResult(0);
 }

@@ -13,6 +13,7 @@
 #include "Formats/Convert.h"
 #include "Formats/Protobuf/StringLiteral.h"
 #include "Formats/TensorFlow/ProtoEditor.h"
+#include "Formats/TensorFlow/ProtoOrder.h"
 #include "Formats/TensorFlow/ProtoWriter.h"
 #include "Formats/TensorFlow/Tensor.h"
 
@@ -22,22 +23,19 @@ using namespace mlir;
 using namespace mlir::endian;
 
 /// The `metadata` of a variant is whatever its C++ type wrote.
-static void warnAboutMetadata(const tf::VariantTensorDataProto &variant,
-                              const char *position, ProtoFile &file) {
+static bool hasPortableMetadata(const tf::VariantTensorDataProto &variant) {
   static constexpr StringLiteral portable[] = {"tensorflow::TensorList",
                                                "tensorflow::TensorMap"};
-  if (variant.metadata().size() > 1 &&
-      !llvm::is_contained(portable, variant.type_name()))
-    file.diagnose(position, DiagnosticSeverity::Warning)
-        << "the metadata of variant type '" << variant.type_name()
-        << "' has no known layout, and keeps its byte order";
+  return variant.metadata().size() <= 1 ||
+         llvm::is_contained(portable, variant.type_name());
 }
 
 /// Swaps `content`, a copy of `tensor`'s. That of variants is binary messages,
 /// which hold tensors in turn. Diagnostics point to `position`.
 static LogicalResult swapContent(const RawTensor &tensor,
                                  MutableArrayRef<char> content, int depth,
-                                 const char *position, ProtoFile &file) {
+                                 const char *position, ProtoFile &file,
+                                 const ReadOptions &options) {
   if (tensor.type.getNumElements() == 0)
     return success();
   if (tensor.hasWideNumbers())
@@ -53,7 +51,7 @@ static LogicalResult swapContent(const RawTensor &tensor,
     StringRef range = nested.content.value;
     return swapContent(
         nested, content.slice(range.data() - original.data(), range.size()),
-        nestedDepth, position, file);
+        nestedDepth, position, file, options);
   };
   TensorFinder finder{ProtoEncoding::Binary, file.getContext(), diagnose,
                       swapNested};
@@ -61,9 +59,13 @@ static LogicalResult swapContent(const RawTensor &tensor,
   splitContent(original, tensor.type.getNumElements(), items);
   for (StringRef item : items) {
     tf::VariantTensorDataProto variant;
-    // This serves a warning only, for which a part of the message will do.
+    // `checkTensor` has seen that it parses.
     (void)variant.ParseFromArray(item.data(), item.size());
-    warnAboutMetadata(variant, position, file);
+    if (!hasPortableMetadata(variant) && !options.trustByteOrder)
+      return file.diagnose(position)
+             << "the metadata of variant type '" << variant.type_name()
+             << "' has no known layout, so it cannot be converted; "
+             << options.trustOption << " leaves it as it is";
     if (failed(finder.find(item, variant.GetDescriptor(), depth + 1)))
       return failure();
   }
@@ -118,6 +120,7 @@ struct ProtoSwapper {
   void exchangeParts(const RawTensor &tensor);
 
   ProtoEditor editor;
+  const ReadOptions &options;
   SwappedTensors chosen;
   bool hasExchanged = false;
 };
@@ -125,9 +128,8 @@ struct ProtoSwapper {
 
 /// The choice matters from the `first` constant on.
 void ProtoSwapper::chooseTensors(const RawTensor &first) {
-  bool isGraphDef = getAs<tf::GraphDef>(editor.file.getRoot());
-  chosen = isGraphDef ? SwappedTensors::All : SwappedTensors::Graph;
-  if (isGraphDef)
+  chosen = getUsualTensors(editor.file);
+  if (getAs<tf::GraphDef>(editor.file.getRoot()))
     editor.file.diagnose(first.content.whole.data(), DiagnosticSeverity::Remark)
         << "a GraphDef does not say which of its constants are big-endian, so "
            "all are converted, as for SerializeToString; state --tensors=all, "
@@ -166,7 +168,7 @@ LogicalResult ProtoSwapper::swap(const RawTensor &tensor, int depth) {
 
   std::string content = tensor.proto.tensor_content();
   if (failed(swapContent(tensor, {content.data(), content.size()}, depth,
-                         tensor.content.whole.data(), editor.file)))
+                         tensor.content.whole.data(), editor.file, options)))
     return failure();
   SmallVector<size_t, 1> widths;
   if (tensor.hasWideNumbers())
@@ -179,14 +181,15 @@ LogicalResult endian::swapProto(llvm::MemoryBufferRef file,
                                 const ReadOptions &options,
                                 llvm::endianness from, SwappedTensors tensors,
                                 raw_ostream &os, MLIRContext *context) {
-  ProtoSwapper swapper{{file, context}, tensors};
+  ProtoSwapper swapper{{file, context}, options, tensors};
   auto swap = [&](RawTensor &tensor, int depth) {
     return swapper.swap(tensor, depth);
   };
-  if (failed(swapper.editor.visitTensors(options, swap)))
+  std::optional<SwappedTensors> bigTensors;
+  if (from == llvm::endianness::big)
+    bigTensors = tensors;
+  if (failed(swapper.editor.visitTensors(options, swap)) ||
+      failed(checkByteOrder(swapper.editor.file, bigTensors, options)))
     return failure();
-  if (from == llvm::endianness::little)
-    warnIfBigEndian(swapper.editor.file);
-  swapper.editor.write(os);
-  return success();
+  return swapper.editor.write(os);
 }

@@ -10,6 +10,7 @@
 #include "Formats/TensorFlow/Tensor.h"
 
 #include "mlir/IR/BuiltinTypes.h"
+#include "llvm/Support/LEB128.h"
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -63,6 +64,9 @@ LogicalResult TensorFinder::find(StringRef source, const gpb::Descriptor *type,
   const gpb::FieldDescriptor *seenTensor = nullptr;
   scanFields(encoding, source, type, [&](const SourceField &field) {
     const gpb::Descriptor *nested = field.getMessageType();
+    if (!field.descriptor && encoding == ProtoEncoding::Text &&
+        hiddenTensor.empty() && field.value.contains("tensor_content"))
+      hiddenTensor = field.label;
     if (!nested)
       return true;
     path.push_back(field);
@@ -90,7 +94,10 @@ LogicalResult ProtoEditor::visitTensors(const ReadOptions &options,
     return file.diagnose(position, severity);
   };
   TensorFinder finder{file.getEncoding(), file.getContext(), diagnose, visit};
-  return finder.find(file.getBody(), file.getRoot().GetDescriptor(), 0);
+  LogicalResult result =
+      finder.find(file.getBody(), file.getRoot().GetDescriptor(), 0);
+  hiddenTensor = finder.hiddenTensor;
+  return result;
 }
 
 void ProtoEditor::replaceField(const SourceField &field, std::string text) {
@@ -101,14 +108,34 @@ void ProtoEditor::replaceField(const SourceField &field, std::string text) {
   replace(field.whole, std::move(text));
 }
 
-void ProtoEditor::write(raw_ostream &os) {
-  llvm::sort(edits, [](const auto &a, const auto &b) {
-    return a.first.data() < b.first.data();
-  });
+void ProtoEditor::replaceBinaryField(ArrayRef<SourceField> path,
+                                     const SourceField &field,
+                                     std::string replacement) {
+  int64_t growth = replacement.size() - field.whole.size();
+  replace(field.whole, std::move(replacement));
+  for (const SourceField &outer : llvm::reverse(path)) {
+    StringRef range(outer.label.end(), outer.value.begin() - outer.label.end());
+    Edit &length =
+        edits.try_emplace(range.data(), Edit{range, range.str()}).first->second;
+    StringRef old = length.text;
+    std::string corrected;
+    llvm::raw_string_ostream os(corrected);
+    llvm::encodeULEB128(*consumeVarint(old) + growth, os);
+    growth += corrected.size() - length.text.size();
+    length.text = corrected;
+  }
+}
+
+LogicalResult ProtoEditor::write(raw_ostream &os) {
+  if (!hiddenTensor.empty())
+    return file.diagnose(hiddenTensor.data())
+           << "the unknown field '" << hiddenTensor
+           << "' has tensor_content, which cannot be converted";
   const char *written = bytes.begin();
-  for (const auto &[range, text] : edits) {
-    os << StringRef(written, range.begin() - written) << text;
-    written = range.end();
+  for (const Edit &edit : llvm::make_second_range(edits)) {
+    os << StringRef(written, edit.range.begin() - written) << edit.text;
+    written = edit.range.end();
   }
   os << StringRef(written, bytes.end() - written);
+  return success();
 }

@@ -16,6 +16,8 @@
 #include "Formats/TensorFlow/ProtoFile.h"
 #include "Formats/TensorFlow/ProtoParser.h"
 
+#include <map>
+
 namespace mlir::endian {
 
 /// A checked tensor that has `tensor_content`.
@@ -44,6 +46,8 @@ struct TensorFinder {
   DiagnoseFn diagnose;
   RawTensorFn visit;
   SmallVector<SourceField, 0> path = {};
+  /// The first unknown field of text that seems to hold a raw tensor.
+  StringRef hiddenTensor = {};
 };
 
 class ProtoEditor {
@@ -55,21 +59,32 @@ public:
   LogicalResult visitTensors(const ReadOptions &options, RawTensorFn visit);
 
   void replace(StringRef range, std::string text) {
-    edits.emplace_back(range, std::move(text));
+    edits[range.data()] = {range, std::move(text)};
   }
 
   /// Replaces a text field. Its comments and line ends follow `text`, so the
   /// rest of the file keeps its line numbers.
   void replaceField(const SourceField &field, std::string text);
 
-  /// Writes the file with its replacements.
-  void write(raw_ostream &os);
+  /// Replaces a binary field, and corrects the lengths of the fields around it,
+  /// which are `path`.
+  void replaceBinaryField(ArrayRef<SourceField> path, const SourceField &field,
+                          std::string replacement);
+
+  /// Writes the file with its replacements, unless a tensor was out of reach.
+  LogicalResult write(raw_ostream &os);
 
   ProtoFile file;
 
 private:
-  StringRef bytes;
-  std::vector<std::pair<StringRef, std::string>> edits;
+  struct Edit {
+    StringRef range;
+    std::string text;
+  };
+
+  StringRef bytes, hiddenTensor;
+  /// By the start of their range.
+  std::map<const char *, Edit> edits;
 };
 
 } // namespace mlir::endian

@@ -36,16 +36,16 @@ ProtoFile::ProtoFile(llvm::MemoryBufferRef file, MLIRContext *context,
 }
 
 LogicalResult ProtoFile::parse(FileKind kind) {
-  auto report = [&](const char *position, DiagnosticSeverity severity) {
+  auto emit = [&](const char *position, DiagnosticSeverity severity) {
     return diagnose(position, severity);
   };
   root = getPrototype(kind, encoding, body).New(&arena);
   return failure(
       failed(refuseForeignFile(buffer, getContext())) ||
-      failed(checkOutline(*root->GetDescriptor(), encoding, body, report)) ||
-      failed(parseProto(body, encoding, *root, report)) ||
+      failed(checkOutline(*root->GetDescriptor(), encoding, body, emit)) ||
+      failed(parseProto(body, encoding, *root, emit)) ||
       (kind == FileKind::Auto && encoding == ProtoEncoding::Binary &&
-       failed(checkGuess(*root, report))));
+       failed(checkGuess(*root, emit))));
 }
 
 SmallVector<SourceField, 0> ProtoFile::findFields(StringRef message,
@@ -121,7 +121,8 @@ std::string ProtoFile::describeOwners(const char *position) const {
   return owners;
 }
 
-InFlightDiagnostic ProtoFile::warn(Location loc, DiagnosticSeverity severity) {
+InFlightDiagnostic ProtoFile::report(Location loc,
+                                     DiagnosticSeverity severity) {
   constexpr size_t maxQuotedBytes = 300;
   DiagnosticEngine &engine = getContext()->getDiagEngine();
   auto place = dyn_cast<FileLineColLoc>(loc);
@@ -143,7 +144,7 @@ InFlightDiagnostic ProtoFile::diagnose(const char *position,
                                        DiagnosticSeverity severity) {
   InFlightDiagnostic diagnostic = severity == DiagnosticSeverity::Error
                                       ? emitError(getLoc(position))
-                                      : warn(getLoc(position), severity);
+                                      : report(getLoc(position), severity);
   if (!position)
     return diagnostic;
   if (encoding == ProtoEncoding::Binary)

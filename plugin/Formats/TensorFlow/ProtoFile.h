@@ -24,6 +24,7 @@ public:
   LogicalResult parse(FileKind kind);
 
   MLIRContext *getContext() const { return name.getContext(); }
+  StringRef getName() const { return name; }
   ProtoEncoding getEncoding() const { return encoding; }
   const gpb::Message &getRoot() const { return *root; }
   /// The spelling of the root: the file without any byte order mark.
@@ -52,11 +53,9 @@ public:
   diagnose(const char *position,
            DiagnosticSeverity severity = DiagnosticSeverity::Error);
 
-  /// Starts a warning or a remark at `loc`, which `getLoc` gave. There may be
-  /// one for each node, so a long line is not quoted: the column is then 0 in
-  /// the location, and is stated in the text.
-  InFlightDiagnostic
-  warn(Location loc, DiagnosticSeverity severity = DiagnosticSeverity::Warning);
+  /// Starts a diagnostic at `loc`, which `getLoc` gave, without quoting a long
+  /// line: the column is then 0 in the location, and is stated in the text.
+  InFlightDiagnostic report(Location loc, DiagnosticSeverity severity);
 
   /// Where `message`, a part of the root, has field `number`, or failing that
   /// where it starts. This searches the whole file.
@@ -78,12 +77,9 @@ private:
   /// Where `getLoc` has counted lines up to.
   const char *counted, *lineStart;
   unsigned line = 1;
-  /// By line number. The first warning fills it.
+  /// By line number. The first `report` fills it.
   llvm::BitVector isLongLine;
 };
-
-/// Warns if the constants of a parsed `file` make sense only as big-endian.
-void warnIfBigEndian(ProtoFile &file);
 
 /// Returns `message` if it is a `T`, or null.
 template <typename T>

@@ -7,6 +7,7 @@
 #include "Formats/Import.h"
 #include "Formats/Names.h"
 #include "Formats/TensorFlow/NodeImporter.h"
+#include "Formats/TensorFlow/ProtoOrder.h"
 #include "Formats/TensorFlow/SavedModel.pb.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -248,8 +249,9 @@ LogicalResult endian::importProto(llvm::MemoryBufferRef buffer,
   ProtoFile file(buffer, context, options.chunkOffset);
   if (failed(file.parse(options.kind)))
     return failure();
-  warnIfBigEndian(file);
   ModuleOp module = ModuleOp::create(file.getLoc(nullptr));
   block->push_back(module);
-  return ProtoImporter(file, options).importRoot(module);
+  return failure(
+      failed(ProtoImporter(file, options).importRoot(module)) ||
+      failed(checkByteOrder(file, /*bigTensors=*/std::nullopt, options)));
 }

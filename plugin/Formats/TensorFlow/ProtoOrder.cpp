@@ -1,20 +1,24 @@
-//===- ProtoOrder.cpp - Warns of a graph that looks big-endian ------------===//
+//===- ProtoOrder.cpp - Checks a graph's byte order -----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// TensorFlow may leave the graph in one byte order and its functions in the
-// other, so the two are judged apart.
+// TensorFlow swaps the Const nodes of the graph, those of its functions, both
+// or neither, and never another tensor. So the three parts are judged apart.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Formats/TensorFlow/ProtoOrder.h"
+
 #include "Formats/OrderClues.h"
 #include "Formats/TensorFlow/AttrImporter.h"
+#include "Formats/TensorFlow/DataTypes.h"
 #include "Formats/TensorFlow/SavedModel.pb.h"
 
 using namespace mlir;
 using namespace mlir::endian;
+using llvm::endianness;
 
 using NodeDefs = gpb::RepeatedPtrField<tf::NodeDef>;
 
@@ -23,17 +27,6 @@ static const tf::TensorProto *getConstValue(const tf::NodeDef &node) {
                                    ? findAttr(node.attr(), "value")
                                    : nullptr;
   return value && value->has_tensor() ? &value->tensor() : nullptr;
-}
-
-/// The bytes of one number, or 0 if `dtype` is not of that kind.
-static unsigned getFloatWidth(tf::DataType dtype) {
-  return dtype == tf::DT_BFLOAT16                               ? 2
-         : dtype == tf::DT_FLOAT || dtype == tf::DT_COMPLEX64   ? 4
-         : dtype == tf::DT_DOUBLE || dtype == tf::DT_COMPLEX128 ? 8
-                                                                : 0;
-}
-static unsigned getIntegerWidth(tf::DataType dtype) {
-  return dtype == tf::DT_INT32 ? 4 : dtype == tf::DT_INT64 ? 8 : 0;
 }
 
 /// Of a node that has one result. It is 0 if the node does not state its shape.
@@ -59,7 +52,53 @@ static uint64_t countStatedElements(const tf::NodeDef *node) {
   return countElements(sizes).value_or(0);
 }
 
-static void addIntegerOperands(const NodeDefs &nodes, OrderClues &clues) {
+namespace {
+/// The byte order of each part of a file.
+struct PartOrders {
+  endianness graph = endianness::little, functions = endianness::little,
+             others = endianness::little;
+};
+
+/// The clues in each part of a file.
+class ProtoClues {
+public:
+  explicit ProtoClues(const ProtoFile &file);
+
+  /// The first part that contradicts `orders`, and the order assumed for it.
+  std::optional<std::pair<const OrderClues *, endianness>>
+  findContradiction(PartOrders orders) const;
+  /// The tensors that seem big-endian, if any do. A part that gives no clue is
+  /// taken to be as `usual`.
+  std::optional<SwappedTensors> guessBigTensors(SwappedTensors usual) const;
+
+private:
+  OrderClues::Constant getConstant(StringRef name,
+                                   const tf::TensorProto &tensor) const {
+    return {&tensor, name, tensor.tensor_content(),
+            importDataType(getStorageDataType(tensor.dtype()), context)};
+  }
+  void addGraph(const tf::GraphDef &graphDef);
+  void addNodes(const NodeDefs &nodes, OrderClues &constants);
+  void addOperands(const NodeDefs &nodes, OrderClues &constants);
+
+  MLIRContext *context;
+  OrderClues graph, functions, others;
+};
+} // namespace
+
+static PartOrders getOrders(std::optional<SwappedTensors> bigTensors) {
+  PartOrders orders;
+  if (bigTensors)
+    orders.others = endianness::big;
+  if (bigTensors == SwappedTensors::All || bigTensors == SwappedTensors::Graph)
+    orders.graph = endianness::big;
+  if (bigTensors == SwappedTensors::All ||
+      bigTensors == SwappedTensors::Functions)
+    orders.functions = endianness::big;
+  return orders;
+}
+
+void ProtoClues::addOperands(const NodeDefs &nodes, OrderClues &constants) {
   DenseMap<StringRef, const tf::NodeDef *> byName(nodes.size());
   for (const tf::NodeDef &node : nodes)
     byName.try_emplace(node.name(), &node);
@@ -76,11 +115,9 @@ static void addIntegerOperands(const NodeDefs &nodes, OrderClues &clues) {
     };
     for (IntegerOperand operand : getIntegerOperands(node.op())) {
       const tf::NodeDef *input = getInput(operand.position);
-      const tf::TensorProto *value = input ? getConstValue(*input) : nullptr;
-      if (unsigned width = value ? getIntegerWidth(value->dtype()) : 0)
-        clues.addIntegers(
-            {value, input->name(), value->tensor_content(), width}, node.op(),
-            operand.role,
+      if (const auto *value = input ? getConstValue(*input) : nullptr)
+        constants.addOperand(
+            getConstant(input->name(), *value), node.op(), operand.role,
             countStatedElements(operand.role == IntegerOperand::Size
                                     ? &node
                                     : getInput(operand.getData())));
@@ -88,53 +125,121 @@ static void addIntegerOperands(const NodeDefs &nodes, OrderClues &clues) {
   }
 }
 
-static void addNodes(const NodeDefs &nodes, OrderClues &clues) {
+void ProtoClues::addNodes(const NodeDefs &nodes, OrderClues &constants) {
   bool hasRawIntegers = false;
   for (const tf::NodeDef &node : nodes) {
-    const tf::TensorProto *value = getConstValue(node);
-    if (!value || value->tensor_content().empty())
-      continue;
-    if (unsigned width = getFloatWidth(value->dtype()))
-      clues.addFloats({value, node.name(), value->tensor_content(), width});
-    hasRawIntegers |= getIntegerWidth(value->dtype()) != 0;
+    const tf::TensorProto *constValue = getConstValue(node);
+    auto add = [&](const tf::TensorProto &tensor) {
+      if (tensor.tensor_content().empty())
+        return;
+      OrderClues &part = &tensor == constValue ? constants : others;
+      part.addNumbers(getConstant(node.name(), tensor));
+      hasRawIntegers |=
+          tensor.dtype() == tf::DT_INT32 || tensor.dtype() == tf::DT_INT64;
+    };
+    for (const tf::AttrEntry &entry : node.attr()) {
+      add(entry.value().tensor());
+      llvm::for_each(entry.value().list().tensor(), add);
+    }
   }
   if (hasRawIntegers)
-    addIntegerOperands(nodes, clues);
+    addOperands(nodes, constants);
 }
 
-void endian::warnIfBigEndian(ProtoFile &file) {
-  OrderClues outside, inside;
-  auto addGraph = [&](const tf::GraphDef &graph) {
-    addNodes(graph.node(), outside);
-    for (const tf::FunctionDef &function : graph.library().function())
-      addNodes(function.node_def(), inside);
-  };
+void ProtoClues::addGraph(const tf::GraphDef &graphDef) {
+  addNodes(graphDef.node(), graph);
+  for (const tf::FunctionDef &function : graphDef.library().function())
+    addNodes(function.node_def(), functions);
+}
+
+ProtoClues::ProtoClues(const ProtoFile &file) : context(file.getContext()) {
   const gpb::Message &root = file.getRoot();
-  const auto *graph = getAs<tf::GraphDef>(root);
-  if (graph)
-    addGraph(*graph);
+  if (const auto *graphDef = getAs<tf::GraphDef>(root))
+    addGraph(*graphDef);
   else if (const auto *meta = getAs<tf::MetaGraphDef>(root))
     addGraph(meta->graph_def());
   else if (const auto *model = getAs<tf::SavedModel>(root))
     for (const tf::MetaGraphDef &each : model->meta_graphs())
       addGraph(each.graph_def());
   else if (const auto *tensor = getAs<tf::TensorProto>(root))
-    if (unsigned width = getFloatWidth(tensor->dtype()))
-      outside.addFloats({tensor, "value", tensor->tensor_content(), width});
-  if (!outside.looksBig() && !inside.looksBig())
-    return;
+    others.addNumbers(getConstant("value", *tensor));
+}
 
-  // Where one part gives no clue, the conversion's default is the best guess.
-  StringRef tensors;
-  if (outside.looksLittle())
-    tensors = "functions";
-  else if (inside.looksLittle())
-    tensors = "graph";
-  else if (inside.looksBig() && (outside.looksBig() || !graph))
-    tensors = "all";
-  const OrderClues &clues = outside.looksBig() ? outside : inside;
+std::optional<std::pair<const OrderClues *, endianness>>
+ProtoClues::findContradiction(PartOrders orders) const {
+  for (auto part : {std::pair(&graph, orders.graph),
+                    std::pair(&functions, orders.functions),
+                    std::pair(&others, orders.others)})
+    if (part.first->contradicts(part.second))
+      return part;
+  return std::nullopt;
+}
+
+std::optional<SwappedTensors>
+ProtoClues::guessBigTensors(SwappedTensors usual) const {
+  auto seemsBig = [](const OrderClues &part, endianness fallback) {
+    return part.guess(fallback) == endianness::big;
+  };
+  if (!seemsBig(graph, endianness::little) &&
+      !seemsBig(functions, endianness::little) &&
+      !seemsBig(others, endianness::little))
+    return std::nullopt;
+  PartOrders fallback = getOrders(usual);
+  bool hasBigFunctions = seemsBig(functions, fallback.functions);
+  if (seemsBig(graph, fallback.graph))
+    return hasBigFunctions ? SwappedTensors::All : SwappedTensors::Graph;
+  return hasBigFunctions ? SwappedTensors::Functions : SwappedTensors::None;
+}
+
+static StringRef getConversion(std::optional<SwappedTensors> bigTensors) {
+  if (!bigTensors)
+    return "";
+  switch (*bigTensors) {
+  case SwappedTensors::Usual:
+    return "--big-to-little-endian";
+  case SwappedTensors::All:
+    return "--big-to-little-endian --tensors=all";
+  case SwappedTensors::Graph:
+    return "--big-to-little-endian --tensors=graph";
+  case SwappedTensors::Functions:
+    return "--big-to-little-endian --tensors=functions";
+  case SwappedTensors::None:
+    return "--big-to-little-endian --tensors=none";
+  }
+  llvm_unreachable("unknown choice of tensors");
+}
+
+SwappedTensors endian::getUsualTensors(const ProtoFile &file) {
+  return getAs<tf::GraphDef>(file.getRoot()) ? SwappedTensors::All
+                                             : SwappedTensors::Graph;
+}
+
+LogicalResult endian::checkByteOrder(ProtoFile &file,
+                                     std::optional<SwappedTensors> bigTensors,
+                                     const ReadOptions &options) {
+  if (options.trustByteOrder)
+    return success();
+  if (bigTensors == SwappedTensors::Usual)
+    bigTensors = getUsualTensors(file);
+  ProtoClues clues(file);
+  auto contradiction = clues.findContradiction(getOrders(bigTensors));
+  if (!contradiction)
+    return success();
+
+  std::optional<SwappedTensors> guess =
+      clues.guessBigTensors(getUsualTensors(file));
+  // A lone tensor has no Const nodes to choose from.
+  if (guess && getAs<tf::TensorProto>(file.getRoot()))
+    guess = SwappedTensors::Usual;
+  std::optional<StringRef> conversion;
+  if (!clues.findContradiction(getOrders(guess)))
+    conversion = getConversion(guess);
+
+  auto [part, assumed] = *contradiction;
   const char *position = file.findPosition(
-      *static_cast<const tf::TensorProto *>(clues.getWitness().place),
+      *static_cast<const tf::TensorProto *>(part->getWitness(assumed).place),
       tf::TensorProto::kTensorContentFieldNumber);
-  clues.explain(file.diagnose(position, DiagnosticSeverity::Warning), tensors);
+  return part->refuse(
+      file.report(file.getLoc(position), DiagnosticSeverity::Error), assumed,
+      conversion, file.getName(), options);
 }

@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Formats/Convert.h"
-#include "Formats/Foreign.h"
+#include "Formats/Import.h"
 #include "Formats/TensorFlow/DataTypes.h"
 #include "Formats/TensorFlow/ProtoEditor.h"
+#include "Formats/TensorFlow/ProtoOrder.h"
 #include "Formats/TensorFlow/ProtoWriter.h"
 #include "Formats/TensorFlow/Tensor.h"
 
@@ -23,9 +24,12 @@ static void rewriteTensor(const RawTensor &tensor, ProtoEditor &editor) {
   int dtype = tensor.proto.dtype();
   if (isOpaqueDataType(dtype))
     return keep("it holds messages and not values");
-  // A wrong guess at the list would turn the values into zeros.
-  if (dtype == tf::DT_FLOAT4_E2M1FN)
-    return keep("it has no byte order, and no list is meant for 4-bit floats");
+  // TensorFlow keeps the unused bits of a byte as they are in the content, but
+  // fills them with the sign of a typed value.
+  Type element = tensor.type.getElementType();
+  if (element.isInteger(2) || element.isInteger(4))
+    return keep("it has no byte order, and TensorFlow may give typed values of "
+                "under 8 bits other bytes");
 
   tf::TensorProto typed;
   typed.set_dtype(tensor.proto.dtype());
@@ -38,22 +42,33 @@ static void rewriteTensor(const RawTensor &tensor, ProtoEditor &editor) {
     for (StringRef item : items)
       typed.add_string_val(item.data(), item.size());
   } else {
-    appendTypedValues(content, tensor.type.getElementType(), typed);
+    appendTypedValues(content, element, typed);
   }
   typed.clear_dtype();
+  bool isText = editor.file.getEncoding() == ProtoEncoding::Text;
   bool isExact = true;
-  std::string text = printProto(typed, TextStyle::OneLine, isExact);
+  std::string values = isText ? printProto(typed, TextStyle::OneLine, isExact)
+                              : typed.SerializeAsString();
   if (!isExact)
     return keep("text cannot carry the payload of a NaN");
 
-  editor.replaceField(tensor.content, std::move(text));
-  // The content overruled these, and they would now join the new values.
-  scanTextFields(tensor.source, tf::TensorProto::descriptor(),
-                 [&](const SourceField &field) {
-                   if (field.is(getValueField(dtype)))
-                     editor.replaceField(field, "");
-                   return true;
-                 });
+  auto replace = [&](const SourceField &field, std::string text) {
+    if (isText)
+      editor.replaceField(field, std::move(text));
+    else
+      editor.replaceBinaryField(tensor.path, field, std::move(text));
+  };
+  // The content overruled any typed values and any earlier content, which would
+  // now count.
+  scanFields(editor.file.getEncoding(), tensor.source,
+             tf::TensorProto::descriptor(), [&](const SourceField &field) {
+               if (field.whole.data() == tensor.content.whole.data())
+                 replace(field, std::move(values));
+               else if (field.is(getValueField(dtype)) ||
+                        field.is(tf::TensorProto::kTensorContentFieldNumber))
+                 replace(field, "");
+               return true;
+             });
 }
 
 LogicalResult endian::rewriteTensorContent(llvm::MemoryBufferRef file,
@@ -61,19 +76,15 @@ LogicalResult endian::rewriteTensorContent(llvm::MemoryBufferRef file,
                                            raw_ostream &os,
                                            MLIRContext *context) {
   ProtoEditor editor(file, context);
+  if (isTFLite(file, options.kind))
+    return editor.file.diagnose(nullptr)
+           << "a TFLite model has no typed values, so it cannot be rewritten";
   auto rewrite = [&](RawTensor &tensor, int) {
     rewriteTensor(tensor, editor);
     return success();
   };
-  if (editor.file.getEncoding() == ProtoEncoding::Binary) {
-    if (succeeded(refuseForeignFile(file, context)))
-      editor.file.diagnose(nullptr)
-          << "this file is binary, but only text can be rewritten";
+  if (failed(editor.visitTensors(options, rewrite)) ||
+      failed(checkByteOrder(editor.file, /*bigTensors=*/std::nullopt, options)))
     return failure();
-  }
-  if (failed(editor.visitTensors(options, rewrite)))
-    return failure();
-  warnIfBigEndian(editor.file);
-  editor.write(os);
-  return success();
+  return editor.write(os);
 }

@@ -64,7 +64,7 @@ def group(name):
             "all": True,
             "graphs": file["kind"] not in ("TensorProto", "TFLite"),
             "tensors": file["kind"] == "TensorProto",
-            "text": file["encoding"] == "text",
+            "protos": file["kind"] != "TFLite",
             "ops": "results" in file,
         }.get(name)
 

@@ -51,24 +51,44 @@ class RouteTest(CommandTest):
         routed = self.run_tool(graph, tool=tool, platform=ini)
         self.assertEqual(routed.stdout, f"{graph}:1: 1\n")
 
-    def test_what_stays_raw_is_reported(self):
+    def test_what_stays_raw_is_an_error(self):
         nan = constant("\\1\\0\\300\\177", "DT_FLOAT")
         chunks = ["versions {}\n" + text for text in (constant("\\1\\0"), nan)]
-        result = self.run_tool("-split-input-file", input="# // -----\n".join(chunks))
+        text = "# // -----\n".join(chunks)
+        result = self.run_tool("-split-input-file", input=text, status=2)
         self.assertIn("<stdin>:2: 1\n", result.stdout)
         self.assertRegex(result.stderr, r"\A<stdin>:5:\d+: warning: .*payload of a NaN")
+        self.assertRegex(result.stderr, "error: .* '<stdin>' in the wrong byte order")
 
+        tool = self.script("true")
         self.write("bad.pbtxt", constant("\\1\\0\\0"))
-        stderr = self.run_tool("bad.pbtxt").stderr
-        self.assertRegex(stderr, r"\Abad.pbtxt:1:\d+: warning: .* stays .* has 3 bytes")
+        for file, cause in [
+            ("bad.pbtxt", "has 3 bytes"),
+            (MODELS / "dead-weights.pbtxt", "looks big-endian"),
+            (MODELS / "data-and-offset.tflite", "no typed values"),
+        ]:
+            stderr = self.run_tool(file, tool=tool, status=2).stderr
+            self.assertRegex(stderr, f"warning: .* stay .* {cause}")
 
-    def test_a_binary_graph_is_reported(self):
-        script = self.write("tf_tfl_translate", '#!/bin/sh\ncmp "$1" "$2"\n')
-        script.chmod(0o755)
-        ini = self.write("p.ini", "[platform]\ninherit = native\nbyte_order = big")
-        graph = ORACLE / "const/int32.pb"
-        result = self.run_tool(graph, graph, tool=script, platform=ini)
-        self.assertRegex(result.stderr, r"int32.pb:0:0: warning: .* stays .* is binary")
+    def test_the_tools_own_error_about_a_bad_graph_stands(self):
+        self.write("bad.pbtxt", constant("\\1\\0\\0", op="Missing"))
+        self.assertNotIn("wrong byte", self.run_tool("bad.pbtxt", status=3).stderr)
+
+    def test_content_without_a_byte_order_stays_in_silence(self):
+        graph = MODELS / "rewrite-int4.pbtxt"
+        result = self.run_tool(graph, tool=self.script('cat "$1"'))
+        self.assertEqual((result.stdout, result.stderr), (graph.read_text(), ""))
+
+    def test_a_binary_graph_gets_typed_values(self):
+        self.run_tool(ORACLE / "const/int32.pb", tool=self.script('cat "$1" > got.pb'))
+        raw = self.run_tool("--list-raw-tensors", "got.pb", tool="endian-translate")
+        self.assertEqual(raw.stdout, "")
+
+    def test_tfg_translate(self):
+        (tool := self.folder / "tfg-translate").symlink_to(self.tool)
+        self.write("g.pbtxt", constant("\\1\\0"))
+        result = self.run_tool("-graphdef-to-mlir", "g.pbtxt", tool=tool)
+        self.assertEqual(result.stdout, "g.pbtxt:1: 1\n")
 
     def test_other_files_are_left_alone(self):
         self.write("a.mlir", '// CHECK: tensor_content: "ab"\n')
@@ -76,13 +96,14 @@ class RouteTest(CommandTest):
         self.assertEqual(self.run_tool("a.mlir", "-o", "out.pbtxt").stderr, "")
         self.assertRegex((self.folder / "out.pbtxt").read_text(), r"\Aa.mlir:1:")
 
-    def test_a_tool_whose_mlir_is_not_repaired_says_so_of_other_input(self):
+    def test_a_tool_whose_mlir_is_not_repaired_fails_on_other_input(self):
         stock = platforms.load("s390x").tool_dirs[0] / "mlir-translate"
         link = self.folder / "tf-mlir-translate"
         link.symlink_to(stock)
-        result = self.run_tool("--mlir-to-llvmir", input="module {}", tool=link)
-        self.assertIn("ModuleID", result.stdout)
-        self.assertRegex(result.stderr, "warning: .* its own MLIR is not repaired")
+        result = self.run_tool(
+            "--mlir-to-llvmir", input="module {}", tool=link, status=2
+        )
+        self.assertRegex(result.stderr, "error: .* its own MLIR is not repaired")
 
     def test_a_crash_is_seen_although_stdin_stays_open(self):
         script = self.write("tf_tfl_translate", "#!/bin/sh\nkill -ABRT $$\n")
@@ -105,7 +126,7 @@ class RouteTest(CommandTest):
             target=fifo.write_text, args=[constant("\\2\\0")], daemon=True
         ).start()
         self.assertEqual(self.run_tool("fifo").stdout, "fifo:1: 2\n")
-        stderr = self.run_tool("--more=fifo").stderr
+        stderr = self.run_tool("--more=fifo", status=2).stderr
         self.assertRegex(stderr, r"\Afifo: warning: .* may be an output")
 
     def test_response_files_are_followed(self):
@@ -129,14 +150,12 @@ class RouteTest(CommandTest):
     def test_a_folder_is_prepared_and_what_is_written_to_it_stays(self):
         self.write("m/1/saved_model.pbtxt", constant("\\1\\0"))
         self.write("m/1/variables/index", "index\n")
-        self.write("m/2/saved_model.pb", (ORACLE / "const/int32.pb").read_bytes())
         tool = self.script(
             'read_graph "$1/1/saved_model.pbtxt" && cat "$1/1/variables/index" && '
             'mkdir "$1/log" && echo "$1" > "$1/log/name"'
         )
         result = self.run_tool("m", tool=tool)
         self.assertEqual(result.stdout, "m/1/saved_model.pbtxt:1: 1\nindex\n")
-        self.assertRegex(result.stderr, r"\Am/2/saved_model.pb:0:0: warning: .* binary")
         self.assertEqual((self.folder / "m/log/name").read_text(), "m\n")
         graph = (self.folder / "m/1/saved_model.pbtxt").read_text()
         self.assertEqual(graph, constant("\\1\\0"))
@@ -149,6 +168,8 @@ class RouteTest(CommandTest):
                 out = self.write("out", constant("\\2\\0"))
                 self.assertEqual(self.run_tool("in", *words, tool=tool).stderr, "")
                 self.assertEqual(out.read_text(), "in:1: 1\n")
+        self.write("out", constant("\\2\\0\\0"))
+        self.run_tool("in", "--to=out", tool=tool)
 
     def test_a_file_beside_the_input_is_kept_and_a_removed_output_is_gone(self):
         self.write("in", constant("\\1\\0"))
@@ -164,8 +185,8 @@ class RouteTest(CommandTest):
         self.run_tool("--to=out", tool=tool, input=constant("\\1\\0"))
         self.assertEqual(out.read_text(), "<stdin>:1: 1\n")
         self.write("out", constant("\\2\\0"))
-        result = self.run_tool("out", tool=tool, input=constant("\\1\\0"))
-        self.assertRegex(result.stderr, "warning: .* any graph on stdin kept")
+        result = self.run_tool("out", tool=tool, input=constant("\\1\\0"), status=2)
+        self.assertRegex(result.stderr, "error: .* any graph on stdin kept")
 
     def test_the_graphs_of_options_are_found(self):
         self.write("a", constant("\\1\\0"))
@@ -173,7 +194,7 @@ class RouteTest(CommandTest):
         binary = self.write("b", (ORACLE / "const/int32.pb").read_bytes()).name
         result = self.run_tool(f"--graphs={binary},a", tool=tool)
         self.assertEqual(result.stdout, "a:1: 1\n")
-        self.assertRegex(result.stderr, r"\Ab:0:0: warning: .* is binary")
+        self.assertEqual(result.stderr, "")
 
     def test_under_bazel(self):
         run = "# RUN: tf-mlir-translate %s | FileCheck %s\n# CHECK: pbtxt:3: 1{{$}}\n"
@@ -238,7 +259,7 @@ class AuditRouteTest(CommandTest):
             set(self.repairs("t")),
             {
                 ("saved_model.pbtxt", "harness", True),
-                ("g.pb", "none", False),
+                ("g.pb", "harness", True),
             },
         )
 

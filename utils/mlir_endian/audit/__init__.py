@@ -62,7 +62,7 @@ def _scan(path: Path, data: bytes, scanner: Scanner, is_parsed: bool) -> Report:
         text = data.decode("latin-1")
         found = list(scanner.scan_text(path, text, is_parsed))
     if scanner.usage.is_routed:
-        found = list(tensorflow.route(found, text))
+        found = list(tensorflow.route(found, data, is_text=text is not None))
     report = Report(path, text, scanner.usage)
     report.add(found)
     return report

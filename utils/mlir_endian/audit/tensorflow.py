@@ -91,31 +91,31 @@ def scan_tflite(data: bytes) -> list[Finding]:
     ]
 
 
-def _raw_lines(text: str) -> set[int] | None:
+def _raw_lines(data: bytes) -> set[int] | None:
     """The lines whose content has no typed values, or None for all."""
     if (reader := _find_reader()) is None:
         return None
     try:
-        _, notes = graph_reader.translate(
-            reader, "--rewrite-tensor-content", text.encode("latin-1")
-        )
+        _, notes = graph_reader.rewrite(reader, data)
     except (UserError, graph_reader.Refused):
         return None
     return {note.line for note in notes if note.severity == "remark"}
 
 
-def route(found: Iterable[Finding], text: str | None) -> Iterator[Finding]:
-    """The findings of a file that TensorFlow's tools get. A binary has no `text`."""
+def route(found: Iterable[Finding], data: bytes, is_text: bool) -> Iterator[Finding]:
+    """The findings of a file that TensorFlow's tools get."""
     raw_lines = functools.cache(_raw_lines)
-    line, counted = 1, 0
+    # All of a binary file is on line 0.
+    line, counted = (1 if is_text else 0), 0
     for finding in sorted(found, key=lambda finding: finding.offset):
         kind = finding.kind
         if kind is findings.TFLITE_BUFFER:
             kind = findings.RAW_BUFFER
         elif kind is findings.TENSOR_CONTENT:
             kind = findings.RAW_CONTENT
-            if text is not None and (lines := raw_lines(text)) is not None:
-                line += text.count("\n", counted, finding.offset)
+            if is_text:
+                line += data.count(b"\n", counted, finding.offset)
                 counted = finding.offset
-                kind = kind if line in lines else findings.TYPED_CONTENT
+            if (lines := raw_lines(data)) is not None and line not in lines:
+                kind = findings.TYPED_CONTENT
         yield dataclasses.replace(finding, kind=kind)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ..platform.arguments import STDIN, Argument
 from . import graph_reader
+from .copies import Copies
 from .graph_reader import Diagnostic, Refused
-from .stand_ins import StandIns
 
 _BINARY_SUFFIXES = (".pb", ".meta", ".tflite")
 _TEXT_SUFFIXES = (".pbtxt", ".textproto", ".txtpb", ".prototxt")
@@ -19,58 +19,73 @@ _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/(\d+)")
 
 
 def warn(place: str, message: str) -> None:
-    os.write(2, os.fsencode(f"{place}: warning: {message}\n"))
+    os.write(2, os.fsencode(f"{place}: warning: mlir-endian: {message}\n"))
 
 
-class Retyper:
-    """Gives the inputs of one command typed values, and reports what stays raw."""
+class Rewriter:
+    """Replaces raw bytes by typed values in the inputs of one command."""
 
-    def __init__(self, reader: list[str], arguments: Sequence[Argument]) -> None:
-        #: The names of the inputs that were graphs.
+    def __init__(self, translator: list[str], arguments: Sequence[Argument]) -> None:
+        #: The names of the inputs that were graphs, and of those that were not.
         self.graphs: list[str] = []
-        self.saw_other = False
-        self._reader = reader
-        splits = [each.value for each in arguments if each.name == "split-input-file"]
-        self._marker = os.fsencode(splits[-1] or "// -----") if splits else None
+        self.other_inputs: list[str] = []
+        #: The names of the inputs that may still have raw bytes.
+        self.raw_inputs: list[str] = []
+        self._translator = translator
+        self._split_marker = None
+        for argument in arguments:
+            if argument.name == "split-input-file":
+                self._split_marker = os.fsencode(argument.value or "// -----")
 
-    def retype(self, data: bytes, name: str) -> bytes:
-        results, lines = [], 0
-        for chunk in data.split(self._marker) if self._marker else [data]:
-            results.append(self._retype_chunk(chunk, name, lines))
-            lines += chunk.count(b"\n")
-        return (self._marker or b"").join(results)
+    def rewrite(self, data: bytes, name: str) -> bytes:
+        if not data:
+            return data
+        if self._split_marker is None:
+            return self._rewrite_chunk(data, name, lines_before=0)
+        results, lines_before = [], 0
+        for chunk in data.split(self._split_marker):
+            results.append(self._rewrite_chunk(chunk, name, lines_before))
+            lines_before += chunk.count(b"\n")
+        return self._split_marker.join(results)
 
-    def _retype_chunk(self, chunk: bytes, name: str, lines_before: int) -> bytes:
-        def report(about: Diagnostic, message: str) -> None:
-            line = about.line and about.line + lines_before
-            warn(f"{name}:{line}:{about.column}", f"mlir-endian: {message}")
+    def _rewrite_chunk(self, chunk: bytes, name: str, lines_before: int) -> bytes:
+        def report_raw(diagnostic: Diagnostic, message: str) -> None:
+            line = diagnostic.line + lines_before if diagnostic.line else 0
+            warn(f"{name}:{line}:{diagnostic.column}", message)
+            self.raw_inputs.append(name)
 
-        has_content = b"tensor_content" in chunk
         try:
-            typed, notes = graph_reader.translate(
-                self._reader, "--rewrite-tensor-content", chunk
-            )
+            typed, diagnostics = graph_reader.rewrite(self._translator, chunk)
         except Refused as refusal:
             # The tool gets it as it is, since a test may want the tool's error.
-            try:
-                may_be_raw = bool(graph_reader.list_raw_tensors(self._reader, chunk)[0])
-                is_graph = True
-            except Refused as cause:
-                is_graph = not cause.is_foreign
-                may_be_raw = is_graph and name.endswith(_BINARY_SUFFIXES)
-            if may_be_raw or (has_content and (is_graph or name.endswith(".pbtxt"))):
-                report(refusal.error, f"all tensor_content stays as it is: {refusal}")
-            self.graphs += [name] * is_graph
-            self.saw_other |= not is_graph
+            if refusal.is_foreign and not name.endswith(".pbtxt"):
+                self.other_inputs.append(name)
+                return chunk
+            self.graphs.append(name)
+            if self._may_have_raw_bytes(chunk, name):
+                message = f"all raw tensors stay as they are: {refusal}"
+                report_raw(refusal.error, message)
             return chunk
         self.graphs.append(name)
-        for note in notes if has_content else ():
-            report(note, note.message)
+        # A remark names content that stays, which matters if it has a byte order.
+        remarks = [each for each in diagnostics if each.severity == "remark"]
+        if remarks and graph_reader.list_raw_tensors(self._translator, typed)[0]:
+            for remark in remarks:
+                report_raw(remark, remark.message)
         return typed
+
+    def _may_have_raw_bytes(self, chunk: bytes, name: str) -> bool:
+        """For a graph that cannot be rewritten."""
+        if b"tensor_content" in chunk:
+            return True
+        try:
+            return bool(graph_reader.list_raw_tensors(self._translator, chunk)[0])
+        except Refused:
+            return name.endswith(_BINARY_SUFFIXES)
 
 
 def _may_be_graph(file: str) -> bool:
-    """Spares the reader the value of an option, which may be a large library."""
+    """A quick test, so that a large library or data file is not read as a graph."""
     with open(file, "rb") as stream:
         head = stream.read(4096)
         if _CONTROL_BYTE.search(head):
@@ -78,11 +93,13 @@ def _may_be_graph(file: str) -> bool:
         return b"tensor_content" in head + stream.read()
 
 
-def _graph_files(folder: str, is_deep: bool) -> Iterator[str]:
+def _graph_files(folder: str, *, recursive: bool) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(folders) if is_deep else []
-        for file in (os.path.join(parent, name) for name in sorted(names)):
-            if file.endswith(_BINARY_SUFFIXES + _TEXT_SUFFIXES) and _is_readable(file):
+        folders[:] = sorted(folders) if recursive else []
+        for name in sorted(names):
+            file = os.path.join(parent, name)
+            has_suffix = name.endswith(_BINARY_SUFFIXES + _TEXT_SUFFIXES)
+            if has_suffix and _is_readable(file) and _may_be_graph(file):
                 yield file
 
 
@@ -90,34 +107,34 @@ def _is_readable(file: str) -> bool:
     return os.path.isfile(file) and os.access(file, os.R_OK)
 
 
-def _is_read_end(pipe: str) -> bool | None:
-    """Only a descriptor tells which way it goes."""
-    if not (descriptor := _DESCRIPTOR.fullmatch(pipe)):
-        return None
-    import fcntl
+def _is_read_end(descriptor: int) -> bool:
+    import fcntl  # Windows lacks it.
 
-    return fcntl.fcntl(int(descriptor[1]), fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
+    return fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
 
 
-class Inputs:
-    """Replaces the paths of graphs in a command by those of typed copies."""
+class PathReplacer:
+    """Replaces the paths of graphs in a command by those of rewritten copies."""
 
-    def __init__(self, retyper: Retyper, stand_ins: StandIns) -> None:
+    def __init__(self, rewriter: Rewriter, copies: Copies) -> None:
         #: The positional arguments that hold a graph.
-        self.main_graphs: list[Path] = []
-        self._retyper, self._stand_ins = retyper, stand_ins
-        self._positionals = 0
+        self.positional_graphs: list[Path] = []
+        self._rewriter = rewriter
+        self._copies = copies
+        self._positional_count = 0
 
     def replace(self, argument: Argument) -> Argument:
         value = argument.value
         if not value or argument.is_output:
             return argument
-        self._positionals += not argument.name
-        graphs = len(self._retyper.graphs)
+        is_option = bool(argument.name)
+        if not is_option:
+            self._positional_count += 1
+        graphs_before = len(self._rewriter.graphs)
         paths = [value] if os.path.exists(value) else value.split(",")
-        replaced = ",".join(self._replace_path(p, bool(argument.name)) for p in paths)
-        if not argument.name and len(self._retyper.graphs) > graphs:
-            self.main_graphs.append(Path(value))
+        replaced = ",".join(self._replace_path(path, is_option) for path in paths)
+        if not is_option and len(self._rewriter.graphs) > graphs_before:
+            self.positional_graphs.append(Path(value))
         return argument.with_value(replaced)
 
     def _replace_path(self, path: str, is_option: bool) -> str:
@@ -130,29 +147,31 @@ class Inputs:
         if not _is_readable(path) or (is_option and not _may_be_graph(path)):
             return path
         data = Path(path).read_bytes()
-        typed = self._retyper.retype(data, path)
-        return path if typed == data else self._stand_ins.file(path, typed)
+        typed = self._rewriter.rewrite(data, path)
+        return path if typed == data else self._copies.add_file(path, typed)
 
     def _replace_folder(self, folder: str, is_option: bool) -> str:
         contents = {}
         # An option may name a whole tree of sources.
-        for file in filter(_may_be_graph, _graph_files(folder, not is_option)):
+        for file in _graph_files(folder, recursive=not is_option):
             data = Path(file).read_bytes()
-            if (typed := self._retyper.retype(data, file)) != data:
+            typed = self._rewriter.rewrite(data, file)
+            if typed != data:
                 contents[Path(file).relative_to(folder)] = typed
-        return self._stand_ins.folder(folder, contents) if contents else folder
+        return self._copies.add_folder(folder, contents) if contents else folder
 
     def _replace_pipe(self, pipe: str, is_option: bool) -> str:
-        is_input = _is_read_end(pipe)
-        # To read a pipe that the tool is meant to write would be to wait for ever.
-        if is_input is None and (is_option or self._positionals > 1):
+        # Reading a pipe that the tool is meant to write would block for ever.
+        if descriptor := _DESCRIPTOR.fullmatch(pipe):
+            if not _is_read_end(int(descriptor[1])):
+                return pipe
+        elif is_option or self._positional_count > 1:
             warn(
                 pipe,
-                "mlir-endian: this pipe may be an output, so it is not read, and any "
-                "tensor_content in it stays as it is",
+                "this pipe may be an output, so it is not read; give an input as the "
+                "first positional argument, and an output with -o",
             )
+            self._rewriter.raw_inputs.append(pipe)
             return pipe
-        if is_input is False:
-            return pipe
-        data = Path(pipe).read_bytes()
-        return self._stand_ins.file(pipe, data and self._retyper.retype(data, pipe))
+        typed = self._rewriter.rewrite(Path(pipe).read_bytes(), pipe)
+        return self._copies.add_file(pipe, typed)

@@ -79,6 +79,11 @@ def translate(
     raise UserError(f"{reader[-1]} failed: {cause}")
 
 
+def rewrite(reader: Sequence[str], data: bytes) -> tuple[bytes, list[Diagnostic]]:
+    """The graph with typed values in place of `tensor_content`."""
+    return translate(reader, "--rewrite-tensor-content", data)
+
+
 def list_raw_tensors(
     reader: Sequence[str], data: bytes | Path
 ) -> tuple[list[RawTensor], list[Diagnostic]]:

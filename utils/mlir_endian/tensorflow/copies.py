@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 
-def state(path: str | Path) -> tuple[int, ...] | None:
+def file_state(path: str | Path) -> tuple[int, ...] | None:
     """What changes when `path` is written or replaced."""
     try:
         status = os.lstat(path)
@@ -29,19 +29,23 @@ def _entries(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in folders + files)
 
 
-class StandIns:
+class Copies:
+    """The temporary copies that one invocation of a tool gets."""
+
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
-        #: For each folder of ours, the one that it stands for.
+        #: For each temporary folder, the user's folder that it replaces.
         self._origins: dict[Path, Path] = {}
+        #: The state of each copy before the tool runs.
         self._states: dict[Path, tuple[int, ...] | None] = {}
+        #: For the path of each copy, the path that the user gave.
         self._names: dict[bytes, bytes] = {}
 
-    def __bool__(self) -> bool:
-        return bool(self._names)
+    def is_empty(self) -> bool:
+        return not self._names
 
     def _new_folder(self, origin: Path) -> Path:
-        # No name is the start of another.
+        # The suffix keeps "1" from being a prefix of "10" in `restore_names`.
         folder = self._scratch / f"{len(self._origins)}.d"
         folder.mkdir()
         self._origins[folder] = origin
@@ -49,19 +53,19 @@ class StandIns:
 
     def _write(self, copy: Path, content: bytes) -> None:
         copy.write_bytes(content)
-        # Writing it again then shows, however soon and whatever is written.
+        # With so old a time, any write by the tool changes the state.
         os.utime(copy, (1, 1))
-        self._states[copy] = state(copy)
+        self._states[copy] = file_state(copy)
 
-    def file(self, path: str, content: bytes) -> str:
-        """A file of the same name, for the file or pipe at `path`."""
+    def add_file(self, path: str, content: bytes) -> str:
+        """Returns the path of a file with `content`, and the same name as `path`."""
         copy = self._new_folder(Path(path).parent) / Path(path).name
         self._write(copy, content)
         self._names[os.fsencode(copy)] = os.fsencode(path)
         return str(copy)
 
-    def folder(self, path: str, contents: Mapping[Path, bytes]) -> str:
-        """A folder with `contents`, by relative path, and links to all the rest."""
+    def add_folder(self, path: str, contents: Mapping[Path, bytes]) -> str:
+        """Returns the path of a folder with `contents`, and links to all the rest."""
         origin = Path(path).absolute()
         copy = self._new_folder(origin)
         parents = {parent for file in contents for parent in file.parents}
@@ -72,14 +76,17 @@ class StandIns:
                     self._write(copy / entry, contents[entry])
                 elif entry not in parents:
                     (copy / entry).symlink_to(origin / entry)
-                    self._states[copy / entry] = state(copy / entry)
+                    self._states[copy / entry] = file_state(copy / entry)
         name = path.rstrip("/")
         self._names[os.fsencode(copy)] = os.fsencode(name)
         return str(copy) + path[len(name) :]
 
     def restore_names(self, output: bytes) -> bytes:
+        """Replaces the paths of the copies in text by those of the originals."""
         # In a binary format, a name of another length would move what follows it.
-        for copy, original in self._names.items() if b"\0" not in output else ():
+        if b"\0" in output:
+            return output
+        for copy, original in self._names.items():
             output = output.replace(copy, original)
         return output
 
@@ -89,11 +96,11 @@ class StandIns:
             file.write_bytes(restored)
 
     def put_back(self) -> list[Path]:
-        """Does to the originals what was done to the copies. Gives those written."""
+        """Applies the tool's changes to the originals, and returns those written."""
         written = []
         for folder, origin in self._origins.items():
             for copy in _entries(folder):
-                if state(copy) == self._states.get(copy):
+                if file_state(copy) == self._states.get(copy):
                     continue
                 original = origin / copy.relative_to(folder)
                 if copy.is_symlink():
@@ -107,10 +114,13 @@ class StandIns:
                     if is_new:
                         shutil.copymode(copy, original)
                     written.append(original)
+        self._remove_originals()
+        return written
+
+    def _remove_originals(self) -> None:
+        """Removes each file whose copy the tool removed, such as a failed output."""
         for copy in self._states:
             folder = self._scratch / copy.relative_to(self._scratch).parts[0]
             original = self._origins[folder] / copy.relative_to(folder)
-            # Such as an output after an error. A folder is never removed.
-            if state(copy) is None and folder.is_dir() and original.is_file():
+            if file_state(copy) is None and folder.is_dir() and original.is_file():
                 original.unlink()
-        return written
