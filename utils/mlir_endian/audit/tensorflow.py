@@ -11,8 +11,8 @@ from pathlib import Path
 from ..errors import UserError
 from ..execution import tools
 from ..platform import platforms
-from ..tensorflow import graph_reader
-from ..tensorflow.graph_reader import RawTensor
+from ..tensorflow import reader
+from ..tensorflow.reader import RawTensor
 from . import findings
 from .findings import DamagedError, Finding
 
@@ -40,16 +40,16 @@ class Foreign(NotUnderstood):
 
 
 def _read(data: bytes | Path) -> list[RawTensor]:
-    if (reader := _find_reader()) is None:
+    if (translator := _find_reader()) is None:
         raise NotUnderstood(
             "TensorFlow's formats are not understood without a build of "
             "endian-translate; run 'mlir-endian setup native'"
         )
     try:
-        tensors, warnings = graph_reader.list_raw_tensors(reader, data)
+        tensors, warnings = reader.list_raw_tensors(translator, data)
     except UserError as error:
         raise NotUnderstood(str(error)) from None
-    except graph_reader.Refused as refusal:
+    except reader.Refused as refusal:
         line = f"line {refusal.error.line}: " if refusal.error.line else ""
         if refusal.is_misfit:
             # The reader's own error would describe a format that the file is not of.
@@ -93,11 +93,11 @@ def scan_tflite(data: bytes) -> list[Finding]:
 
 def _raw_lines(data: bytes) -> set[int] | None:
     """The lines whose content has no typed values, or None for all."""
-    if (reader := _find_reader()) is None:
+    if (translator := _find_reader()) is None:
         return None
     try:
-        _, notes = graph_reader.rewrite(reader, data)
-    except (UserError, graph_reader.Refused):
+        _, notes = reader.rewrite(translator, data)
+    except (UserError, reader.Refused):
         return None
     return {note.line for note in notes if note.severity == "remark"}
 

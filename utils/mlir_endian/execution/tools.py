@@ -200,7 +200,7 @@ def _graph_route(
         "reader": reader,
         "has_stock_mlir": traits.contains_mlir and not is_repaired,
     }
-    route = launchers.calling_by_name("mlir_endian.tensorflow.graph_route", "main")
+    route = launchers.calling_by_name("mlir_endian.tensorflow.route", "main")
     return *route, json.dumps(settings)
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..platform.arguments import STDIN, Argument
-from . import graph_reader
+from . import reader
 from .copies import Copies
-from .graph_reader import Diagnostic, Refused
+from .reader import Diagnostic, Refused
 
 _BINARY_SUFFIXES = (".pb", ".meta", ".tflite")
 _TEXT_SUFFIXES = (".pbtxt", ".textproto", ".txtpb", ".prototxt")
@@ -55,7 +55,7 @@ class Rewriter:
             self.raw_inputs.append(name)
 
         try:
-            typed, diagnostics = graph_reader.rewrite(self._translator, chunk)
+            typed, diagnostics = reader.rewrite(self._translator, chunk)
         except Refused as refusal:
             # The tool gets it as it is, since a test may want the tool's error.
             if refusal.is_foreign and not name.endswith(".pbtxt"):
@@ -69,7 +69,7 @@ class Rewriter:
         self.graphs.append(name)
         # A remark names content that stays, which matters if it has a byte order.
         remarks = [each for each in diagnostics if each.severity == "remark"]
-        if remarks and graph_reader.list_raw_tensors(self._translator, typed)[0]:
+        if remarks and reader.list_raw_tensors(self._translator, typed)[0]:
             for remark in remarks:
                 report_raw(remark, remark.message)
         return typed
@@ -79,7 +79,7 @@ class Rewriter:
         if b"tensor_content" in chunk:
             return True
         try:
-            return bool(graph_reader.list_raw_tensors(self._translator, chunk)[0])
+            return bool(reader.list_raw_tensors(self._translator, chunk)[0])
         except Refused:
             return name.endswith(_BINARY_SUFFIXES)
 

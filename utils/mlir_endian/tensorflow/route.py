@@ -30,7 +30,7 @@ from ..platform.arguments import (
     spell,
 )
 from .copies import Copies, file_state
-from .graph_inputs import PathReplacer, Rewriter
+from .inputs import PathReplacer, Rewriter
 
 
 def _feed_stdin(rewriter: Rewriter, pipe: int) -> None:

@@ -13,8 +13,8 @@ from pathlib import Path
 from ..errors import UserError
 
 _DIAGNOSTIC = r":(\d+):(\d+): (error|warning|remark): (.*)"
-_MISFIT = re.compile(r"this is not a TensorFlow ")
-_NAMED = re.compile(r"this is .*, but only TensorFlow's ")
+_WRONG_SCHEMA = re.compile(r"this is not a TensorFlow ")
+_OTHER_FORMAT = re.compile(r"this is .*, but only TensorFlow's ")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Refused(Exception):
     def __init__(self, error: Diagnostic) -> None:
         super().__init__(error.message)
         self.error = error
-        #: Whether the file only fails to be the message that it is most like.
-        self.is_misfit = bool(_MISFIT.search(error.message))
+        #: Whether the file fits none of TensorFlow's schemas, and no known format.
+        self.is_misfit = bool(_WRONG_SCHEMA.search(error.message))
         #: Whether the file is of another format, as opposed to damaged.
-        self.is_foreign = self.is_misfit or bool(_NAMED.search(error.message))
+        self.is_foreign = self.is_misfit or bool(_OTHER_FORMAT.search(error.message))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,19 +52,26 @@ def _printable(text: str) -> str:
 
 
 def translate(
-    reader: Sequence[str], translation: str, data: bytes | Path
+    translator: Sequence[str], translation: str, data: bytes | Path
 ) -> tuple[bytes, list[Diagnostic]]:
-    """The result and the warnings. Raises `Refused`, or UserError if it broke."""
-    name = str(data.absolute()) if isinstance(data, Path) else "<stdin>"
+    """Runs the command `translator`, and returns its output and its diagnostics.
+
+    Raises `Refused` for an error in the file, and UserError for any other failure.
+    """
+    if isinstance(data, Path):
+        argument = name = str(data.absolute())
+        stdin = b""
+    else:
+        argument, name, stdin = "-", "<stdin>", data
     try:
         result = subprocess.run(
-            [*reader, translation, name if isinstance(data, Path) else "-"],
-            input=b"" if isinstance(data, Path) else data,
+            [*translator, translation, argument],
+            input=stdin,
             capture_output=True,
             check=False,
         )
     except OSError as error:
-        raise UserError(f"cannot run {reader[-1]}: {error.strerror}") from None
+        raise UserError(f"cannot run {translator[-1]}: {error.strerror}") from None
     stderr = os.fsdecode(result.stderr)
     matches = re.findall(f"^{re.escape(name)}{_DIAGNOSTIC}", stderr, re.M)
     found = [
@@ -76,16 +83,16 @@ def translate(
     if first := next((d for d in found if d.severity == "error"), None):
         raise Refused(first)
     cause = stderr.strip().partition("\n")[0] or f"status {result.returncode}"
-    raise UserError(f"{reader[-1]} failed: {cause}")
+    raise UserError(f"{translator[-1]} failed: {cause}")
 
 
-def rewrite(reader: Sequence[str], data: bytes) -> tuple[bytes, list[Diagnostic]]:
+def rewrite(translator: Sequence[str], data: bytes) -> tuple[bytes, list[Diagnostic]]:
     """The graph with typed values in place of `tensor_content`."""
-    return translate(reader, "--rewrite-tensor-content", data)
+    return translate(translator, "--rewrite-tensor-content", data)
 
 
 def list_raw_tensors(
-    reader: Sequence[str], data: bytes | Path
+    translator: Sequence[str], data: bytes | Path
 ) -> tuple[list[RawTensor], list[Diagnostic]]:
-    lines, warnings = translate(reader, "--list-raw-tensors", data)
+    lines, warnings = translate(translator, "--list-raw-tensors", data)
     return [RawTensor(**json.loads(line)) for line in lines.splitlines()], warnings
