@@ -75,10 +75,17 @@ static InputOptions *getInputOptions() {
 
 void endian::registerOptions() { getInputOptions(); }
 
+static std::string translatorPath;
+
+void endian::setTranslatorPath(std::string path) {
+  translatorPath = std::move(path);
+}
+
 /// The command converts `file` into a new one in the working folder. For an
 /// input that is no file, such as stdin, it is a filter.
 static std::string spellConversion(StringRef conversion, StringRef file) {
-  std::string command = ("endian-translate " + conversion).str();
+  std::string command =
+      spellProgram("endian-translate", translatorPath) + " " + conversion.str();
   if (auto &kind = getInputOptions()->kind; kind != FileKind::Auto) {
     auto index = static_cast<unsigned>(kind.getValue());
     command +=

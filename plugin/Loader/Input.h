@@ -17,6 +17,9 @@ void registerOptions();
 /// What `--endian-input-format` and the other options for models say.
 ReadOptions getReadOptions();
 
+/// For the plugin: where endian-translate is, for the commands in errors.
+void setTranslatorPath(std::string path);
+
 /// Makes the tool's parser import TensorFlow's formats. Only a tool that has
 /// them needs that. Further calls are harmless.
 void installInputHook();

@@ -61,6 +61,8 @@ void mlirEndianStartLibrary(const char *pluginPath) {
     std::string folder = llvm::sys::path::parent_path(pluginPath).str();
     if (hasFormats)
       setFormatSupportLibrary(folder + "/EndianFormats.so");
+    setTranslatorPath(
+        (llvm::sys::path::parent_path(folder) + "/bin/endian-translate").str());
     loadLoweringPasses(folder + "/EndianLowering.so");
   });
 }

@@ -9,6 +9,8 @@
 
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
 
 namespace mlir::endian {
 
@@ -20,6 +22,13 @@ inline std::string quoteForShell(StringRef word) {
   if (!word.empty() && llvm::all_of(word, isPlain))
     return word.str();
   return "'" + llvm::join(llvm::split(word, '\''), R"('\'')") + "'";
+}
+
+/// The word that starts the program `name`: its `path`, if PATH lacks it.
+inline std::string spellProgram(StringRef name, StringRef path) {
+  if (llvm::sys::findProgramByName(name) || !llvm::sys::fs::exists(path))
+    return name.str();
+  return quoteForShell(path);
 }
 
 } // namespace mlir::endian

@@ -9,7 +9,6 @@
 #include "Support/Shell.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Program.h"
 
 using namespace mlir;
 using namespace mlir::endian;
@@ -27,9 +26,7 @@ static CommandWords given;
 
 void rightCommand::setCommandLine(
     int argc, char **argv, function_ref<bool(StringRef)> isTranslationName) {
-  given.program = llvm::sys::findProgramByName("endian-translate")
-                      ? "endian-translate"
-                      : quoteForShell(argv[0]);
+  given.program = spellProgram("endian-translate", argv[0]);
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   SmallVector<const char *> words;

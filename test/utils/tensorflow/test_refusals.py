@@ -1,7 +1,7 @@
 """A model whose numbers contradict a command is refused, and the advice works."""
 
-import os
 import random
+import re
 import shutil
 import struct
 import subprocess
@@ -42,18 +42,16 @@ class RefusalTest(CommandTest):
         """Checks that nothing is written, and returns the error."""
         before = sorted(self.folder.rglob("*"))
         result = self.endian(
-            "run", "--platform", "s390x", *arguments, status=1, **options
+            "run", "--platform", "native", *arguments, status=1, **options
         )
         self.assertEqual(result.stdout, "")
         self.assertEqual(sorted(self.folder.rglob("*")), before)
         return next(line for line in result.stderr.splitlines() if "error: " in line)
 
-    def paste(self, error, **options):
+    def paste(self, error):
         """Runs the command that ends `error` in a shell, and returns its output."""
-        command = error[error.rindex("endian-translate --") :]
-        path = f"{self.tool.parent}{os.pathsep}{os.environ['PATH']}"
-        shell = ["sh", "-c", command]
-        return self.endian(command=shell, env={"PATH": path}, **options).stdout
+        command = re.split("(?:to little-endian|reads it): ", error)[1]
+        return self.endian(command=["sh", "-c", command]).stdout
 
     def test_a_folder_that_is_little_endian_already(self):
         text = (MODELS / "already-little.pbtxt").read_text()
