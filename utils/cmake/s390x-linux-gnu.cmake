@@ -3,5 +3,5 @@
 
 set(CMAKE_SYSTEM_PROCESSOR s390x)
 set(endian_emulator qemu-s390x)
-set(endian_trees mlir-19-s390x unstable-mlir-19-s390x)
+set(endian_trees mlir-19-s390x unstable-mlir-19-s390x trixie-mlir-19-s390x)
 include("${CMAKE_CURRENT_LIST_DIR}/Cross.cmake")

@@ -10,13 +10,14 @@ from unittest import mock
 
 from mlir_endian.errors import UserError
 from mlir_endian.platform import built_in, description, locations, platforms
-from mlir_endian.project import steps
-from mlir_endian.setup import apt, provision, trees
+from mlir_endian.project import cmake, steps
+from mlir_endian.setup import apt, packages, provision, trees
 from mlir_endian.setup.trees import MANIFEST, Tree
 
 from ..support import COMMAND, ROOT, WIDE, WIDE_TEST, CommandTest
 
-OLD, NEW = built_in.VERSIONS[-2:]
+OLD, NEW, TRUNK = list(built_in.VERSIONS)[-3:]
+HERE = apt.architecture()
 
 
 def sqop(*argv, data=b""):
@@ -24,7 +25,7 @@ def sqop(*argv, data=b""):
     return subprocess.run(argv, input=data, capture_output=True, check=True).stdout
 
 
-class MirrorTest(CommandTest):
+class MirrorCase(CommandTest):
     def setUp(self):
         super().setUp()
         self.folder = self.plain_folder
@@ -54,21 +55,24 @@ class MirrorTest(CommandTest):
         self.shown = patches.enter_context(contextlib.redirect_stderr(io.StringIO()))
         self.log = self.folder / "build/setup.log"
         patches.enter_context(mock.patch.object(steps, "log_file", lambda: self.log))
+        self.write("libc6-dev/usr/lib/any-linux-gnu/ld.so.1", "")
+        self.version = "1"
         self.publish("stable", {})
 
     def package(self, name):
         """Its entry in a list. All but base-files depend on that one."""
-        file = self.mirror / f"{name}.deb"
-        control = f"Package: {name}\nVersion: 1\nArchitecture: all\n"
+        file = self.mirror / f"{name}_{self.version}.deb"
+        control = f"Package: {name}\nVersion: {self.version}\nArchitecture: all\n"
         control += "Maintainer: M <m@example.org>\nDescription: A test\n"
-        control += "Depends: base-files\n" * (name != "base-files")
+        if name != "base-files":
+            control += "Depends: base-files\n"
         if not file.exists():
             self.write(f"{name}/DEBIAN/control", control)
             self.write(f"{name}/etc/{name}", "")
             self.write(f"{name}/usr/lib/{name}", name)
-            (self.folder / name / "usr/lib" / f"{name}.link").symlink_to(
-                f"/usr/lib/{name}"
-            )
+            link = self.folder / name / "usr/lib" / f"{name}.link"
+            link.unlink(missing_ok=True)
+            link.symlink_to(f"/usr/lib/{name}")
             self.endian("-Znone", "-b", name, file, command=["dpkg-deb"])
         data = file.read_bytes()
         digest = hashlib.sha256(data).hexdigest()
@@ -76,14 +80,16 @@ class MirrorTest(CommandTest):
             f"{control}Filename: {file.name}\nSize: {len(data)}\nSHA256: {digest}\n\n"
         )
 
-    def publish(self, suite, versions, extra=""):
+    def publish(self, suite, versions, extra="", others=()):
         """`versions` has the versions of MLIR for each processor."""
         release = f"Origin: Debian\nLabel: Debian\nSuite: {suite}\n{extra}"
         release += "Date: Sat, 01 Jan 2000 00:00:00 UTC\nComponents: main\nSHA256:\n"
         self.mirror.mkdir(exist_ok=True)
-        for arch in (apt.architecture(), "s390x"):
+        for arch in (HERE, "s390x"):
             wanted = [Tree(suite, arch, n).packages for n in versions.get(arch, ())]
-            text = "".join(map(self.package, sorted({"base-files"}.union(*wanted))))
+            text = "".join(
+                map(self.package, sorted({"base-files", *others}.union(*wanted)))
+            )
             name = f"main/binary-{arch}/Packages"
             self.write(f"mirror/dists/{suite}/{name}", text)
             digest = hashlib.sha256(text.encode()).hexdigest()
@@ -92,6 +98,8 @@ class MirrorTest(CommandTest):
         signature = sqop("sign", self.key, data=file.read_bytes())
         file.with_suffix(".gpg").write_bytes(signature)
 
+
+class MirrorTest(MirrorCase):
     def assert_refused(self, pattern):
         with self.assertRaisesRegex(UserError, rf"\A.*{pattern}.*\Z"):
             provision.set_up([f"s390x-{NEW}"])
@@ -110,7 +118,7 @@ class MirrorTest(CommandTest):
             apt.install(packages)
 
     def test_a_source_that_is_not_needed_may_be_broken(self):
-        self.publish("stable", {apt.architecture(): [NEW], "s390x": [NEW]})
+        self.publish("stable", {HERE: [NEW], "s390x": [NEW]})
         self.break_a_source()
         self.install(f"mlir-{NEW}-tools")
         self.assertRegex(
@@ -183,6 +191,21 @@ class MirrorTest(CommandTest):
         old = tree.root / "usr/lib/llvm-1/lib/libMLIR.so.1"
         self.assertEqual(old.read_text(), "moved")
 
+    def test_a_program_that_debian_left_out_is_not_checked_for(self):
+        prefix = "usr/lib/llvm-1"
+        targets = f"{prefix}/lib/cmake/mlir/MLIRTargets-release.cmake"
+        present, absent = (
+            f"list(APPEND _cmake_import_check_files_for_{name} "
+            f'"${{_IMPORT_PREFIX}}/bin/{name}" )'
+            for name in ("present", "absent")
+        )
+        self.write(f"libc6-dev/{targets}", f"{present}\n{absent}")
+        self.write(f"libc6-dev/{prefix}/bin/present", "")
+        self.publish("unstable", {"s390x": [NEW]})
+        tree = Tree("unstable", "s390x", NEW)
+        tree.unpack()
+        self.assertEqual((tree.root / targets).read_text(), f"{present}\n")
+
     def test_a_version_that_is_no_longer_offered(self):
         self.publish("unstable", {"s390x": [OLD]})
         self.assert_refused(f"Debian unstable does not offer mlir-{NEW}-tools.* s390x")
@@ -199,7 +222,7 @@ class MirrorTest(CommandTest):
 
     def test_a_damaged_package(self):
         self.publish("unstable", {"s390x": [NEW]})
-        (self.mirror / "base-files.deb").write_bytes(b"damaged")
+        (self.mirror / "base-files_1.deb").write_bytes(b"damaged")
         self.assert_refused("cannot download from Debian unstable for s390x")
 
     def test_a_machine_with_no_debian_mirror(self):
@@ -210,17 +233,124 @@ class MirrorTest(CommandTest):
         Tree("unstable", "s390x", NEW).unpack()
         self.assertTrue(Tree("unstable", "s390x", NEW).root.is_dir())
 
-    def test_unstable_stands_in_for_the_machines_release(self):
+    def test_each_suite_that_fails_is_named(self):
         self.publish("unstable", {})
-        with self.assertRaisesRegex(UserError, "release does not.*unstable does not"):
+        self.publish("trixie", {})
+        with self.assertRaisesRegex(UserError, "release does.*unstable does.* 13 does"):
             provision.set_up(["s390x"])
 
     def test_the_newest_version_is_one_for_both_processors(self):
-        self.publish("unstable", {apt.architecture(): [OLD, NEW], "s390x": [OLD]})
+        self.publish("unstable", {HERE: [OLD, NEW], "s390x": [OLD]})
         self.assertEqual(provision.newest_version(), OLD)
-        self.publish("unstable", {apt.architecture(): [OLD, NEW]})
+        self.publish("unstable", {HERE: [OLD, NEW]})
         with self.assertRaisesRegex(UserError, "offers none of MLIR"):
             provision.newest_version()
+
+
+class SuiteChoiceTest(MirrorCase):
+    def setUp(self):
+        super().setUp()
+        for llvm in (19, NEW, TRUNK):
+            self.write(f"mlir-{llvm}-tools/usr/lib/llvm-{llvm}/bin/script", "")
+
+    def suites(self, *names):
+        """The suite of each platform, by what its build is configured with."""
+        with contextlib.ExitStack() as patches:
+            patches.enter_context(mock.patch.object(apt, "install"))
+            patches.enter_context(mock.patch.object(platforms, "load"))
+            patches.enter_context(mock.patch.object(provision, "provide_llvm_needs"))
+            patches.enter_context(mock.patch.object(provision.python, "offer"))
+            build = patches.enter_context(mock.patch.object(cmake, "Build"))
+            build.return_value.folder = self.folder / "build"
+            provision.set_up(names)
+        settings = [call.args[1] for call in build.return_value.configure.mock_calls]
+        roots = {
+            each["ENDIAN_PLATFORM_NAME"]: trees.root_around(each["MLIR_DIR"])
+            for each in settings
+        }
+        return [Tree.called(roots[name].name).suite for name in names]
+
+    def test_debian_13_has_the_s390x_that_the_others_have_dropped(self):
+        self.publish("stable", {HERE: [19]})
+        self.publish("unstable", {HERE: [NEW]})
+        self.publish("trixie", {HERE: [19, NEW], "s390x": [19, NEW]})
+        self.assertEqual(
+            self.suites("native", "s390x", f"native-{NEW}", f"s390x-{NEW}"),
+            [built_in.OWN_RELEASE, "trixie", "trixie", "trixie"],
+        )
+
+    def test_trunk_comes_from_experimental_and_is_never_the_newest(self):
+        self.publish("unstable", {HERE: [NEW], "s390x": [NEW]})
+        self.publish("experimental", {HERE: [TRUNK], "s390x": [TRUNK]})
+        self.assertEqual(self.suites(f"s390x-{TRUNK}"), ["experimental"])
+        self.assertEqual(provision.newest_version(), NEW)
+
+    def test_two_point_releases_are_refused_but_not_two_revisions(self):
+        def publish(version):
+            self.version = version
+            self.publish("unstable", {HERE: [NEW], "s390x": [NEW]})
+
+        publish("23.1.0-1")
+        Tree("unstable", "s390x", NEW).unpack()
+        publish("23.1.0-2+b1")
+        self.assertEqual(self.suites(f"s390x-{NEW}"), ["unstable"])
+        shutil.rmtree(Tree("unstable", HERE, NEW).root)
+        publish("23.1.1-1")
+        with self.assertRaisesRegex(
+            UserError, "23.1.1 for .* 23.1.0 for s390x"
+        ) as told:
+            self.suites(f"s390x-{NEW}")
+        self.endian(str(told.exception).partition("run: ")[2], command=["sh", "-c"])
+        self.assertEqual(self.suites(f"s390x-{NEW}"), ["unstable"])
+
+
+class AddedPackagesTest(MirrorCase):
+    def setUp(self):
+        super().setUp()
+        self.write(f"mlir-{NEW}-tools/usr/lib/llvm-{NEW}/bin/script", "")
+        self.offer("libone-dev", "libtwo-dev")
+        self.shared = [Tree("unstable", arch, NEW) for arch in ("s390x", HERE)]
+        for tree in self.shared:
+            tree.unpack()
+
+    def offer(self, *others):
+        self.publish("unstable", {HERE: [NEW], "s390x": [NEW]}, others=others)
+
+    def add(self, *names):
+        """The target's root, once it has these packages."""
+        sides = [
+            platforms.Platform("p", self.folder, "t", "big", sysroot=tree.root)
+            for tree in self.shared
+        ]
+        return packages.add(names, *sides)[0].sysroot
+
+    def test_no_other_tree_changes_and_a_second_build_needs_no_mirror(self):
+        one, two = self.add("libone-dev"), self.add("libtwo-dev")
+        for root, expected in (
+            (one, ["libone-dev"]),
+            (two, ["libtwo-dev"]),
+            (self.shared[0].root, []),
+        ):
+            found = [f.name for f in root.glob("usr/lib/lib[ot][nw][eo]-dev")]
+            self.assertEqual(found, expected)
+            self.assertTrue((root / "usr/lib/libc6-dev").exists())
+        shutil.rmtree(self.mirror)
+        self.assertEqual(self.add("libone-dev", "libone-dev"), one)
+
+    def test_paths_in_cmake_files_lead_into_the_tree(self):
+        self.write("libnew-dev/usr/lib/new.cmake", 'set(a "/usr/lib/a;/usr" "b/usr/c")')
+        self.offer("libnew-dev")
+        root = self.add("libnew-dev")
+        self.assertEqual(
+            (root / "usr/lib/new.cmake").read_text(),
+            f'set(a "{root}/usr/lib/a;{root}/usr" "b/usr/c")',
+        )
+
+    def test_an_unknown_package(self):
+        message = "unstable does not offer libon-dev for s390x; it has libone-dev"
+        with self.assertRaisesRegex(UserError, message):
+            self.add("libon-dev", "libtwo-dev")
+        self.assertEqual(list(locations.cache_root().glob("[!.]*-with-*")), [])
 
 
 class MovedCacheTest(CommandTest):
@@ -269,7 +399,18 @@ class NamesTest(CommandTest):
         self.assertIn(f'set(PACKAGE_VERSION "{version}")', package.read_text())
 
     def test_an_unknown_version(self):
-        self.assert_one_line(f"'s390x-7'; use .*s390x-{NEW}", "setup", "s390x-7")
+        expected = rf"'s390x-20'; .* MLIR 19 \(s390x\), .*{NEW} \(s390x-{NEW}\)"
+        self.assert_one_line(expected, "setup", "s390x-20")
+        self.assert_one_line(expected, "build", "--platform=s390x-20", ".")
+
+    def test_two_point_releases_are_not_compared(self):
+        self.write(
+            "lib/cmake/llvm/LLVMConfig.cmake", "set(LLVM_PACKAGE_VERSION 19.1.0)"
+        )
+        self.write("old.ini", "[platform]\ninherit = native\nlibrary_dir = lib")
+        self.write("suite/wide.mlir", WIDE_TEST)
+        arguments = ("--platform=s390x", "--reference=old.ini", "--compare", "suite")
+        self.assert_one_line("but 'old' has 19.1.0", "lit", *arguments)
 
     def test_a_version_that_is_not_built(self):
         shutil.copytree(ROOT / "utils", self.folder / "utils")

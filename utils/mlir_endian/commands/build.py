@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import copy
 import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
-from ..platform import built_in, locations
+from ..platform import built_in, locations, versions
 from ..platform.platforms import Platform
 from ..project import building, cmake, existing
-from ..setup import packages, provision
+from ..setup import advice, packages, provision
 from .platforms import load_pair, load_platform
 
 EPILOG = """\
@@ -21,6 +22,8 @@ examples:
     mlir-endian build -B out my-project
   Build one tool against MLIR 23, with an argument for CMake:
     mlir-endian build --platform s390x-23 --target foo-opt . -DFOO_PYTHON=OFF
+  Build a project that needs SQLite and Python's headers:
+    mlir-endian build --with libsqlite3-dev --with python3-dev my-project
   Build only out/s390x, to compare with the build that you have:
     mlir-endian build -B out --reference my-build
 """
@@ -125,6 +128,29 @@ def _source(args: argparse.Namespace, rest: Sequence[str]) -> Path:
     return source
 
 
+def _advice(
+    error: cmake.ConfigureError,
+    args: argparse.Namespace,
+    rest: Sequence[str],
+    target: Platform,
+    reference: Platform,
+) -> str:
+    """What to try after a failed configure. It is empty if we do not know."""
+    changed = copy.copy(args)
+    if llvm := advice.wanted_mlir(error.output, versions.of_platform(target)):
+        text = f". The project asks for MLIR {llvm}, and {built_in.describe_versions()}"
+        if llvm not in built_in.TARGETS:
+            return f"{text}. For another, build LLVM, and give that as --platform"
+        changed.platform = built_in.TARGETS[llvm]
+    else:
+        failed = target if error.build.name == target.name else reference
+        if not (names := advice.wanted_packages(error, failed, target)):
+            return ""
+        changed.packages = [*args.packages, *names]
+        text = f". It seems to need {', '.join(names)}"
+    return f"{text}. Try:\n  {_command(changed, target, rest)}"
+
+
 def main(args: argparse.Namespace) -> int:
     rest = _cmake_arguments(args)
     source = _source(args, rest)
@@ -141,10 +167,17 @@ def main(args: argparse.Namespace) -> int:
     request = building.Request(
         source, rest, args.target, command, not args.reference, programs
     )
-    if args.reference:
-        side = existing.build(target, reference, args.reference, args.folder, request)
-    else:
-        side = building.build(target, reference, args.folder, request)
+    try:
+        if args.reference:
+            side = existing.build(
+                target, reference, args.reference, args.folder, request
+            )
+        else:
+            side = building.build(target, reference, args.folder, request)
+    except cmake.ConfigureError as error:
+        raise UserError(
+            f"{error}{_advice(error, args, rest, target, reference)}"
+        ) from None
     tests = [str(args.folder / target.name)]
     if not side.has_lit_suite and any((source / "test").rglob("*.mlir")):
         tests.append(str(source / "test"))

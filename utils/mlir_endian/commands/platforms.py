@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..options import Options
-from ..platform import built_in, locations, pair, platforms
+from ..platform import built_in, locations, pair, platforms, versions
 from ..platform.platforms import Platform
 
 
@@ -109,7 +109,9 @@ def choose_platforms(
         target = named or load_platform(default)
         if not compare:
             return target, None
-        return target, load_platform(reference_name or target.reference)
+        reference = load_platform(reference_name or target.reference)
+        versions.require_one_release(target, reference)
+        return target, reference
 
     target = load_platform(str(built.target))
     reference = load_platform(target.reference)
@@ -128,6 +130,7 @@ def choose_platforms(
     if reference_name and Path(reference_name).resolve() == built.reference:
         reference_name = None
     other = load_platform(reference_name or target.reference)
+    versions.require_one_release(target, other)
     if other.build_dir and other.build_dir not in built.folders:
         _pair_of(other)  # Another build is compared with, and must be finished too.
         return target, other

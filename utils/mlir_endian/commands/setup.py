@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--print-newest",
         action="store_true",
-        help="only print the newest MLIR that Debian offers for both processors",
+        help="only print the newest MLIR that Debian unstable has for both processors",
     )
 
 

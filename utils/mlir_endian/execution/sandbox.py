@@ -206,6 +206,8 @@ class Run:
     def environment(self, given: Mapping[str, str]) -> dict[str, str]:
         """The environment `given`, for the run's first processes."""
         variables = {**given, **self.machine.options.to_environment()}
+        if self.machine.platform.packages:
+            variables |= self.machine.platform.library_variables(given)
         if self.request.results:
             temporary = str(self.sandbox.state / "tmp")
             variables |= dict.fromkeys(TEMPORARY_VARIABLES, temporary)

@@ -5,30 +5,41 @@ from __future__ import annotations
 import dataclasses
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
 from . import locations
 
-#: Each of these has the platforms native-N and s390x-N.
-VERSIONS = (
-    21,
-    22,
-    23,
-)
-
 #: The suite that stands for whatever this machine's own apt sources list.
 OWN_RELEASE = ""
 UNSTABLE = "unstable"
+EXPERIMENTAL = "experimental"
+DEBIAN_13 = "trixie"
+
+#: The MLIR of the platforms `native` and `s390x`.
+DEFAULT_VERSION = 19
+
+#: Each of these has the platforms native-N and s390x-N, from one of its suites.
+VERSIONS = {
+    21: (UNSTABLE, DEBIAN_13),
+    22: (UNSTABLE, DEBIAN_13),
+    23: (UNSTABLE, DEBIAN_13),
+    24: (UNSTABLE, EXPERIMENTAL),
+}
 
 #: The name of a folder of unpacked packages: their suite, MLIR and processor, and
 #: a digest of what `build --with` has added.
 TREE_NAME = re.compile(
-    r"(?:(unstable)-)?(?:mlir-(\d+)|(?<=-)qemu)-([a-z0-9]+)(?:-with-([0-9a-f]+))?"
+    rf"(?:(?P<suite>{UNSTABLE}|{EXPERIMENTAL}|{DEBIAN_13})-)?"
+    r"(?:mlir-(?P<llvm>\d+)|(?<=-)qemu)-(?P<arch>[a-z0-9]+)"
+    r"(?:-with-(?P<addition>[0-9a-f]+))?"
 )
 
-#: Where such a tree has scripts that start the added programs on this machine.
+#: In such a tree: scripts that start each added program on this machine, and links to
+#: the programs of the packages that the user has named.
 ADDED_PROGRAMS = Path("usr", "libexec", "added-programs")
+NAMED_PROGRAMS = Path("usr", "libexec", "named-programs")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,29 +49,42 @@ class BuiltIn:
     arch: str | None
     #: The platform that `--compare` and `diff` take to be right.
     reference: str = "native"
-
-    @property
-    def suites(self) -> tuple[str, ...]:
-        """Where its packages come from. The first suite that delivers them wins."""
-        return (OWN_RELEASE, UNSTABLE) if self.reference == "native" else (UNSTABLE,)
+    #: Where its packages come from. The first suite that delivers them wins.
+    suites: tuple[str, ...] = (OWN_RELEASE, UNSTABLE, DEBIAN_13)
 
 
 PLATFORMS = {
-    "native": BuiltIn(19, None),
-    "s390x": BuiltIn(19, "s390x"),
+    "native": BuiltIn(DEFAULT_VERSION, None),
+    "s390x": BuiltIn(DEFAULT_VERSION, "s390x"),
     "mlir22": BuiltIn(22, None),
     **{
-        f"{arch or 'native'}-{llvm}": BuiltIn(llvm, arch, f"native-{llvm}")
-        for llvm in VERSIONS
+        f"{arch or 'native'}-{llvm}": BuiltIn(llvm, arch, f"native-{llvm}", suites)
+        for llvm, suites in VERSIONS.items()
         for arch in (None, "s390x")
     },
 }
+
+#: The big-endian platform for each version of MLIR.
+TARGETS = {each.llvm: name for name, each in PLATFORMS.items() if each.arch}
 
 #: Platforms for which Debian has a cross compiler but no MLIR, by qemu's name for
 #: the processor, with the compiler's.
 WITHOUT_MLIR = {"ppc64": "powerpc64", "sparc64": "sparc64"}
 
 NAMES = (*PLATFORMS, *WITHOUT_MLIR)
+
+
+def describe_versions() -> str:
+    """For someone who has asked for another."""
+    listed = ", ".join(f"{llvm} ({name})" for llvm, name in TARGETS.items())
+    return f"there are platforms for MLIR {listed}"
+
+
+def advice_for_unknown(name: str, known: Sequence[str]) -> str:
+    """What to say of a `name` that is none of the `known` platforms."""
+    if re.fullmatch(r"(native|s390x|mlir)-?[\d.]+", name):
+        return describe_versions()
+    return f"use {', '.join(known)}"
 
 
 class NotSetUp(UserError):

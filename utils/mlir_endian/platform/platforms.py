@@ -8,7 +8,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -93,6 +93,30 @@ class Platform:
     def plugin(self) -> Path:
         return self.endian_file("lib", "EndianPlugin.so")
 
+    def library_variables(self, given: Mapping[str, str]) -> dict[str, str]:
+        """What to set, over `given`, so that its libraries and headers are found."""
+        root = self.packages or self.sysroot
+        if root is None:
+            return {}
+        libraries = [*root.glob("usr/lib/*-linux-*"), root / "usr/lib"]
+        modules = [folder / "pkgconfig" for folder in [*libraries, root / "usr/share"]]
+        variables = {
+            "PKG_CONFIG_SYSROOT_DIR": str(root),
+            "PKG_CONFIG_LIBDIR": os.pathsep.join(map(str, modules)),
+        }
+        if not self.sysroot:
+            libraries += root.glob("lib/*-linux-*")
+            headers = [*root.glob("usr/include/*-linux-*"), root / "usr/include"]
+            for name, folders in (
+                ("C_INCLUDE_PATH", headers),
+                ("CPLUS_INCLUDE_PATH", headers),
+                ("LIBRARY_PATH", libraries),
+                ("LD_LIBRARY_PATH", libraries),
+            ):
+                entries = [given.get(name), *map(str, folders)]
+                variables[name] = os.pathsep.join(filter(None, entries))
+        return variables
+
 
 def _known_files() -> dict[str, Path]:
     """Every platform that has a name. The first place to give a name wins."""
@@ -155,10 +179,9 @@ def _find(name: str, base: Path) -> Path:
     if is_path:
         raise UserError(f"no platform file or build folder at '{base / name}'")
     if name not in possible_names():
-        raise UserError(
-            f"unknown platform '{name}'; use {', '.join(possible_names())}, "
-            "or the path of a platform file"
-        )
+        choices = [*possible_names(), "or the path of a platform file"]
+        advice = built_in.advice_for_unknown(name, choices)
+        raise UserError(f"unknown platform '{name}'; {advice}")
     wanted = built_in.PLATFORMS.get(name)
     if wanted and wanted.arch and (native := known.get(wanted.reference)):
         on_hardware = description.read(native).get("triple", "")
@@ -282,6 +305,8 @@ def _into_tree(value: Any, root: Path) -> Any:
 def with_packages(platform: Platform, root: Path) -> Platform:
     """The platform, with a tree of `build --with` in place of the shared one."""
     fields = {key: _into_tree(getattr(platform, key), root) for key in _TREE_KEYS}
+    if (root / built_in.NAMED_PROGRAMS).is_dir():
+        fields["tool_dirs"] += (root / built_in.NAMED_PROGRAMS,)
     return dataclasses.replace(platform, packages=root, **fields)
 
 

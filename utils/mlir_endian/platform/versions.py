@@ -7,6 +7,7 @@ import functools
 import re
 from pathlib import Path
 
+from ..errors import UserError
 from . import elf, programs
 from .platforms import Platform
 
@@ -40,3 +41,27 @@ def of_platform(platform: Platform) -> int | None:
         if version := next(filter(None, map(of_program, files)), None):
             return version
     return None
+
+
+def of_package(folder: Path) -> str | None:
+    """The whole version, such as 19.1.7, given the folder of LLVMConfig.cmake."""
+    file = folder / "LLVMConfig.cmake"
+    text = file.read_text(errors="replace") if file.is_file() else ""
+    match = re.search(r'set\(LLVM_PACKAGE_VERSION "?([^")]+)', text)
+    return match[1] if match else None
+
+
+def require_one_release(target: Platform, reference: Platform) -> None:
+    """Refuses two point releases. Two major versions are compared only on purpose."""
+    on_target, on_reference = (
+        side.library_dir and of_package(side.library_dir / "cmake" / "llvm")
+        for side in (target, reference)
+    )
+    if not on_target or not on_reference or on_target == on_reference:
+        return
+    if on_target.partition(".")[0] == on_reference.partition(".")[0]:
+        raise UserError(
+            f"'{target.name}' has MLIR {on_target} but '{reference.name}' has "
+            f"{on_reference}, so they would differ in more than byte order; set both "
+            "up again from the same release"
+        )

@@ -109,12 +109,7 @@ class Side:
             # A step may run what another has built, and a sub-build calls `cc`.
             starter = machine.get(self.platform, Options(cold=True))
             variables = starter.environment(os.environ)
-        if root := self.platform.packages or self.platform.sysroot:
-            folders = [*root.glob("usr/lib/*-linux-*"), root / "usr/lib"]
-            variables["PKG_CONFIG_SYSROOT_DIR"] = str(root)
-            variables["PKG_CONFIG_LIBDIR"] = os.pathsep.join(
-                str(folder / "pkgconfig") for folder in [*folders, root / "usr/share"]
-            )
+        variables |= self.platform.library_variables(os.environ)
         if programs := self.request.added_programs:
             # Last, since a package may bring its own Perl, linker and the like.
             variables["PATH"] = os.pathsep.join([*os.get_exec_path(), str(programs)])
@@ -194,9 +189,6 @@ class Side:
         settings = self.settings(own_mlir_in)
         try:
             self.build.configure(self.request.source, settings, self.request.arguments)
-        except cmake.ConfigureError as error:
-            advice = "Add the arguments that it asks for, and run this again"
-            raise UserError(f"{error}. {advice}") from None
         finally:
             # If this fails, it is the true reason for any other failure.
             record.check_processor(self.platform, self.build.compiler_samples())

@@ -51,9 +51,11 @@ class CacheEntry:
 
 
 class ConfigureError(UserError):
-    def __init__(self, name: str, log: Path, output: str) -> None:
-        super().__init__(f"CMake cannot configure for '{name}'; the whole log is {log}")
-        self.output = output
+    def __init__(self, build: Build, log: Path, output: str) -> None:
+        super().__init__(
+            f"CMake cannot configure for '{build.name}'; the whole log is {log}"
+        )
+        self.build, self.output = build, output
 
 
 def defines(settings: Mapping[str, object]) -> list[str]:
@@ -172,8 +174,14 @@ class Build:
         status, output = attempt(command, log=log, env=env)
         if status:
             sys.stderr.write(output[max(0, output.find("CMake Error")) :])
-            raise ConfigureError(self.name, log, output)
+            raise ConfigureError(self, log, output)
         self._write_stamp(stamp)
+
+    def trace_searches(self) -> str:
+        """Repeats a configure that has failed, to hear what it could not find."""
+        command = ["cmake", "--debug-find", str(self.folder)]
+        env = {**os.environ, **self.environment}
+        return attempt(command, log=Path(os.devnull), env=env)[1]
 
     def build(self, targets: Sequence[str], **variables: str) -> None:
         say(f"building {self.folder}")

@@ -11,7 +11,7 @@ import re
 from pathlib import Path
 
 from ..errors import UserError
-from ..platform import built_in, description, locations
+from ..platform import built_in, description, locations, versions
 from ..platform.pair import RECORD
 from ..platform.platforms import Platform
 from . import building, cmake, own_mlir, record
@@ -82,30 +82,22 @@ def source_of(folder: Path) -> Path:
     return Path(source)
 
 
-def _llvm_version(package: Path) -> str | None:
-    file = package / "LLVMConfig.cmake"
-    text = file.read_text(errors="replace") if file.is_file() else ""
-    match = re.search(r"set\(LLVM_PACKAGE_VERSION \"?([^\")]+)", text)
-    return match[1] if match else None
-
-
 def _check_llvm(reference: cmake.Build, platform: Platform) -> None:
     """Another version would differ in more than its byte order."""
     used = reference.cache().get("LLVM_DIR")
     if not used or not platform.library_dir or reference.has_target("LLVMSupport"):
         return
     wanted = platform.library_dir / "cmake" / "llvm"
-    version = _llvm_version(Path(used))
+    version = versions.of_package(Path(used))
     if version is None or Path(used).resolve() == wanted.resolve():
         return
-    if version == _llvm_version(wanted) and not version.endswith("git"):
+    if version == versions.of_package(wanted) and not version.endswith("git"):
         return
-    offered = [f"s390x-{llvm}" for llvm in built_in.VERSIONS]
     raise UserError(
         f"{reference.folder} uses LLVM {version} from {used}, but platform "
-        f"'{platform.name}' has {_llvm_version(wanted)}. Give a --platform with the "
-        f"same LLVM: one of s390x, {', '.join(offered)}, or what 'build --reference' "
-        "makes of your own build of LLVM"
+        f"'{platform.name}' has {versions.of_package(wanted)}. Give a --platform with "
+        f"the same LLVM: {built_in.describe_versions()}, and 'build --reference' "
+        "makes one of your own build of LLVM"
     )
 
 

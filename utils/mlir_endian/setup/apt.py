@@ -15,13 +15,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..errors import UserError
+from ..options import is_true
 from ..platform import locations
-from ..platform.built_in import OWN_RELEASE
+from ..platform.built_in import DEBIAN_13, EXPERIMENTAL, OWN_RELEASE, UNSTABLE
 from ..project.steps import attempt, call, say
 
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 _OFFLINE = "MLIR_ENDIAN_OFFLINE"
+
+#: The list of every package's files, under the name that apt-file gives it.
+_CONTENTS_INDEX = """Acquire::IndexTargets::deb::Contents-deb {{
+  MetaKey "$(COMPONENT)/Contents-$(ARCHITECTURE)";
+  KeepCompressed "true";
+  KeepCompressedAs "gz";
+  DefaultEnabled "{is_enabled}";
+}};
+"""
 
 _INSTALLING = threading.Lock()
 
@@ -32,8 +42,8 @@ class Unavailable(UserError):
 
 def _refuse_if_offline(action: str) -> None:
     """Everything that installs or downloads asks here first."""
-    default = "1" if locations.OFFLINE_MARKER.exists() else "0"
-    if (os.environ.get(_OFFLINE) or default).upper() not in ("0", "OFF", "FALSE", "NO"):
+    setting = os.environ.get(_OFFLINE)
+    if is_true(setting) if setting else locations.OFFLINE_MARKER.exists():
         raise UserError(f"{_OFFLINE} forbids {action}; set it to 0 to allow that")
 
 
@@ -53,7 +63,8 @@ def _first_complaint(status: int, output: str) -> str:
 
 
 def title(suite: str) -> str:
-    return "this system's release" if suite == OWN_RELEASE else f"Debian {suite}"
+    titles = {OWN_RELEASE: "this system's release", DEBIAN_13: "Debian 13"}
+    return titles.get(suite, f"Debian {suite}")
 
 
 @functools.cache
@@ -118,7 +129,7 @@ def _debian_mirror() -> str:
 class Archive:
     """One suite for one processor, as a machine with nothing installed sees it."""
 
-    def __init__(self, suite: str, arch: str, state: Path) -> None:
+    def __init__(self, suite: str, arch: str, state: Path, with_contents: bool) -> None:
         self._state = state
         self._title = title(suite)
         self._arch = arch
@@ -128,6 +139,7 @@ class Archive:
         # Hooks look after the machine's own lists, which stay as they are.
         (state / "apt.conf").write_text(
             "#clear APT::Update;\n#clear APT::Architectures;\n"
+            + _CONTENTS_INDEX.format(is_enabled=str(with_contents).lower())
         )
         settings: dict[str, object] = {
             "APT::Architecture": arch,
@@ -142,8 +154,11 @@ class Archive:
         if suite != OWN_RELEASE:
             if not _KEYRING.exists():
                 install(["debian-archive-keyring"])
+            source = f"deb [signed-by={_KEYRING}] {_debian_mirror()}"
+            # Experimental has only what it adds to unstable.
+            suites = [UNSTABLE, suite] if suite == EXPERIMENTAL else [suite]
             (state / "sources.list").write_text(
-                f"deb [signed-by={_KEYRING}] {_debian_mirror()} {suite} main\n"
+                "".join(f"{source} {each} main\n" for each in suites)
             )
             settings["Dir::Etc::SourceList"] = state / "sources.list"
             settings["Dir::Etc::SourceParts"] = state / "empty"
@@ -195,6 +210,31 @@ class Archive:
                 message += f"; it has {', '.join(similar)}"
         raise Unavailable(message)
 
+    def find_files(self, patterns: Sequence[str]) -> list[tuple[str, str]]:
+        """Each path that an extended regular expression matches, with its package.
+
+        Case is ignored. The archive must have been opened `with_contents`.
+        """
+        wanted = ["--format=$(FILENAME)", "Identifier: Contents-deb"]
+        lists = _ask("apt-get", *self.options, "indextargets", *wanted).splitlines()
+        if not lists:
+            return []
+        expression = f"^({'|'.join(patterns)})[[:space:]]"
+        unpack = ["/usr/lib/apt/apt-helper", "cat-file", *lists]
+        with subprocess.Popen(unpack, stdout=subprocess.PIPE) as contents:
+            lines = subprocess.run(
+                ["env", "LC_ALL=C", "grep", "-aiE", expression],
+                stdin=contents.stdout,
+                stdout=subprocess.PIPE,
+                check=False,
+            ).stdout.splitlines()
+        entries = (os.fsdecode(line).rsplit(maxsplit=1) for line in lines)
+        return [
+            (path, owner.rpartition("/")[2])
+            for path, owners in entries
+            for owner in owners.split(",")
+        ]
+
     def resolve(self, packages: Sequence[str]) -> dict[str, str]:
         """The versions of `packages` and of all that they depend on."""
         self._require(packages)
@@ -220,10 +260,10 @@ class Archive:
 
 
 @contextlib.contextmanager
-def archive(suite: str, arch: str) -> Iterator[Archive]:
+def archive(suite: str, arch: str, *, with_contents: bool = False) -> Iterator[Archive]:
     """Opens a suite. This needs no root, and changes nothing on the machine."""
     _refuse_if_offline(f"downloading {arch} packages of {title(suite)}")
     with tempfile.TemporaryDirectory(prefix="mlir-endian-apt-") as state:
         # As root, apt downloads under a user of its own.
         os.chmod(state, 0o755)
-        yield Archive(suite, arch, Path(state))
+        yield Archive(suite, arch, Path(state), with_contents)

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
-from ..platform import built_in, elf, platforms
+from ..platform import built_in, platforms, programs
 from ..platform.platforms import Platform
 from ..project.steps import call, locked
 from . import apt, trees
@@ -29,7 +29,8 @@ _C_LIBRARY = ("libc6", "libc6-dev", "libgcc-s1", "libstdc++6", "linux-libc-dev")
 def tree_of(platform: Platform) -> Tree | None:
     """The tree that a platform's system libraries come from."""
     root = platform.packages or platform.sysroot
-    root = root or trees.root_around(platform.library_dir)
+    if root is None:
+        root = trees.root_around(platform.library_dir)
     return Tree.called(root.name) if root else None
 
 
@@ -51,49 +52,61 @@ def _remove_c_library(root: Path) -> None:
             file.unlink(missing_ok=True)
 
 
-def _wrap_programs(tree: Tree, root: Path, programs: Sequence[Path]) -> None:
-    """Lets the `programs` in `root`, which is to become the tree, start here."""
+def _wrap_programs(tree: Tree, root: Path, files: Sequence[Path]) -> None:
+    """Lets these programs in `root`, which is to become the tree, start here."""
     libraries = trees.library_dirs(root)
-    for program in programs:
-        script = root / built_in.ADDED_PROGRAMS / program.name
-        script.parent.mkdir(parents=True, exist_ok=True)
-        if elf.machine(program) and tree.needs_loader:
-            trees.write_wrapper(script, libraries, program)
-            continue
-        words = ["exec", str(tree.root / program.relative_to(root))]
-        if not tree.needs_loader:
-            folders = [str(tree.root / each.relative_to(root)) for each in libraries]
-            words[1:1] = ["env", f"LD_LIBRARY_PATH={os.pathsep.join(folders)}"]
-        script.write_text(f'#!/bin/sh\n{shlex.join(words)} "$@"\n')
-        script.chmod(0o755)
+    search = os.pathsep.join(str(tree.root / f.relative_to(root)) for f in libraries)
+    # With the tree's C library in the search, this machine's programs would not start.
+    start = [] if tree.needs_loader else ["env", f"LD_LIBRARY_PATH={search}"]
+    (root / built_in.ADDED_PROGRAMS).mkdir(parents=True, exist_ok=True)
+    for file in files:
+        script = root / built_in.ADDED_PROGRAMS / file.name
+        if tree.needs_loader and programs.machine(file):
+            trees.write_wrapper(script, libraries, file)
+        else:
+            command = shlex.join([*start, str(tree.root / file.relative_to(root))])
+            script.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+            script.chmod(0o755)
+
+
+def _link_named_programs(root: Path, package: Path) -> None:
+    """Makes tools of the platform from the programs in a .deb file."""
+    listing = call(["dpkg-deb", "--contents", package], quiet=True)
+    for name in re.findall(r"(?m)^\S+ \S+ +\d+ \S+ \S+ \./usr/bin/([^\s/]+)", listing):
+        if programs.machine(root / "usr" / "bin" / name):
+            link = root / built_in.NAMED_PROGRAMS / name
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(Path("..", "..", "bin", name))
 
 
 def _fill(root: Path, tree: Tree, shared: Tree, names: Sequence[str]) -> None:
     """Makes in `root` what is to become `tree`."""
     unpacked = trees.read_manifest(shared.root)
-    llvm_version = unpacked.get(f"mlir-{shared.llvm}-tools")
+    llvm_version = shared.mlir_version
     with apt.archive(shared.suite, shared.arch) as archive:
         # The plugin was built for the tree's LLVM, whatever Debian has by now.
         wanted = {
             package: version
             for package, version in archive.resolve(names).items()
-            if package not in unpacked
-            or unpacked[package] not in (version, llvm_version)
+            if unpacked.get(package) not in (version, llvm_version)
         }
-        trees.extract(archive.download(wanted), root)
+        files = archive.download(wanted)
+        trees.extract(files, root)
+        for file in files:
+            if file.name.partition("_")[0] in names:
+                _link_named_programs(root, file)
     _relocate_cmake_files(root, tree.root)
-    programs = list(root.glob("usr/bin/*"))
+    added = list(root.glob("usr/bin/*"))
     with locked(shared.root):
         trees.merge(shared.root, root)
     if shared.arch == apt.architecture():
-        _wrap_programs(tree, root, [each for each in programs if each.is_file()])
+        _wrap_programs(tree, root, [each for each in added if each.is_file()])
         if not shared.needs_loader:
             _remove_c_library(root)
 
 
 def _private_tree(shared: Tree, names: Sequence[str]) -> Tree:
-    llvm_version = trees.read_manifest(shared.root).get(f"mlir-{shared.llvm}-tools")
-    key = repr([shared.addition, llvm_version, *names])
+    key = repr([shared.addition, shared.mlir_version, *names])
     digest = hashlib.sha256(key.encode()).hexdigest()[:12]
     tree = dataclasses.replace(shared, addition=digest)
     tree.make_once(" ".join(names), lambda root: _fill(root, tree, shared, names))

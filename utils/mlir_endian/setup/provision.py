@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import concurrent.futures
+import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -104,28 +106,55 @@ def _provide_without_mlir(name: str) -> None:
     )
 
 
-def _provide_trees(name: str, wanted: BuiltIn) -> tuple[Tree, Tree]:
-    """The trees that run on this machine and on the platform, from one suite."""
-    here = apt.architecture()
-    pairs = [
-        (Tree(suite, here, wanted.llvm), Tree(suite, wanted.arch or here, wanted.llvm))
+def _suites_by_preference(wanted: BuiltIn) -> list[str]:
+    """Those that have been unpacked come first."""
+    processors = [wanted.arch or apt.architecture()]
+    if wanted.reference != "native":
+        # native-N has to follow s390x-N, which fewer suites offer.
+        processors.insert(0, "s390x")
+    unpacked = [
+        suite
+        for arch in processors
         for suite in wanted.suites
+        if Tree(suite, arch, wanted.llvm).root.exists()
     ]
-    pairs.sort(key=lambda pair: not pair[1].root.exists())
+    return list(dict.fromkeys([*unpacked, *wanted.suites]))
+
+
+def _require_one_release(host: Tree, target: Tree) -> None:
+    """Debian builds a new release for one processor after another."""
+    on_host, on_target = (
+        re.sub(r"^\d+:|-[^-]*$", "", tree.mlir_version) for tree in (host, target)
+    )
+    if on_host != on_target:
+        raise UserError(
+            f"MLIR is {on_host} for {host.arch} but {on_target} for {target.arch}, so "
+            "the two would differ in more than byte order. To take both anew from "
+            f"{apt.title(target.suite)}, now or once it has caught up, first run: "
+            + shlex.join(["rm", "-r", str(host.root), str(target.root)])
+        )
+
+
+def _provide_trees(name: str) -> tuple[Tree, Tree]:
+    """The trees that run on this machine and on the platform, from one suite."""
+    wanted = PLATFORMS[name]
     failures: list[str] = []
-    for host, target in pairs:
+    for suite in _suites_by_preference(wanted):
         if failures:
-            say(f"{failures[-1]}; trying {apt.title(target.suite)}")
+            say(f"{failures[-1]}; trying {apt.title(suite)}")
+        host = Tree(suite, apt.architecture(), wanted.llvm)
+        target = Tree(suite, wanted.arch or host.arch, wanted.llvm)
         try:
             target.unpack()
             host.unpack()
         except apt.Unavailable as error:
             failures.append(str(error))
-        else:
-            if not host.needs_loader:
-                # The first brings the libraries that the unpacked tools need.
-                apt.install([f"libllvm{host.llvm}", *_OWN_RELEASE_PACKAGES])
-            return host, target
+            continue
+        _require_one_release(host, target)
+        if not host.needs_loader:
+            # The first brings the libraries that the unpacked tools need.
+            apt.install([f"libllvm{host.llvm}", *_OWN_RELEASE_PACKAGES])
+        return host, target
     raise UserError(f"cannot set up '{name}': {'; '.join(failures)}")
 
 
@@ -180,43 +209,51 @@ def _build(names: Sequence[str], tests: bool) -> None:
             (build.folder / UNFINISHED).unlink(missing_ok=True)
 
 
-def set_up(names: Sequence[str], *, tests: bool = False) -> None:
-    """Brings the platforms up to date. A step that is done costs next to nothing."""
-    if locations.bundled_platforms_dir():
-        raise UserError("a bundle sets nothing up; use a checkout or an installation")
-    for name in names:
-        if name == "gdb":
-            with locked(locations.cache_root() / "gdb"):
-                apt.install(["gdb-multiarch"])
-        elif tree := Tree.called(name):
-            provide(tree)
-        elif name in built_in.WITHOUT_MLIR:
-            _provide_without_mlir(name)
-        elif name not in PLATFORMS:
-            raise UserError(f"cannot set up '{name}'; use {', '.join(built_in.NAMES)}")
-    if not (names := [name for name in names if name in PLATFORMS]):
-        return
-    wanted = [PLATFORMS[name] for name in names]
-    packages = _BUILD_PACKAGES + (_TEST_PACKAGES if tests else [])
-    crosses = {each.arch for each in wanted} - {None, apt.architecture()}
-    packages += [f"crossbuild-essential-{arch}" for arch in crosses]
+def _set_up_platforms(names: Sequence[str], tests: bool) -> None:
+    crosses = {PLATFORMS[name].arch for name in names} - {None, apt.architecture()}
+    packages = _BUILD_PACKAGES + [f"crossbuild-essential-{arch}" for arch in crosses]
+    if tests:
+        packages += _TEST_PACKAGES
     # Downloading, unpacking and installing each leave the processors half idle.
     with concurrent.futures.ThreadPoolExecutor() as pool:
         installed = pool.submit(apt.install, sorted(set(packages)))
         emulator = pool.submit(lambda: _provide_emulator() if crosses else "")
-        plans = dict(zip(names, pool.map(_provide_trees, names, wanted)))
+        list(pool.map(_provide_trees, names))
         installed.result()
-        settings = [_settings(n, *plans[n], emulator.result()) for n in plans]
-        list(pool.map(_configure, plans, settings))
-    _build(list(plans), tests)
-    for name in plans:
+        # Only now is it known which suite a reference has to follow.
+        settings = [_settings(n, *_provide_trees(n), emulator.result()) for n in names]
+        list(pool.map(_configure, names, settings))
+    _build(names, tests)
+    for name in names:
         platform = platforms.load(str(locations.build_dir(name)))
         provide_llvm_needs(platform)
         python.offer(platform)
 
 
+def set_up(names: Sequence[str], *, tests: bool = False) -> None:
+    """Brings the platforms up to date. A step that is done costs next to nothing."""
+    if locations.bundled_platforms_dir():
+        raise UserError("a bundle sets nothing up; use a checkout or an installation")
+    with_mlir = []
+    for name in dict.fromkeys(names):
+        if name in PLATFORMS:
+            with_mlir.append(name)
+        elif name in built_in.WITHOUT_MLIR:
+            _provide_without_mlir(name)
+        elif name == "gdb":
+            with locked(locations.cache_root() / "gdb"):
+                apt.install(["gdb-multiarch"])
+        elif (tree := Tree.called(name)) and not tree.addition:
+            provide(tree)
+        else:
+            advice = built_in.advice_for_unknown(name, built_in.NAMES)
+            raise UserError(f"cannot set up '{name}'; {advice}")
+    if with_mlir:
+        _set_up_platforms(with_mlir, tests)
+
+
 def newest_version() -> int:
-    """The newest of our versions that Debian offers for this machine and s390x."""
+    """The newest of our versions that unstable has for this machine and s390x."""
     offered = set(VERSIONS)
     for arch in {apt.architecture(), "s390x"}:
         with apt.archive(UNSTABLE, arch) as archive:

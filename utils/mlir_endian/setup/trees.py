@@ -47,6 +47,10 @@ _CMAKE_EDITS = (
     ("FindLibEdit.cmake", rb"check_include_file\(histedit.h (\w+)\)", rb"set(\1 TRUE)"),
 )
 
+_PROGRAM_CHECK = re.compile(
+    r'(list\(APPEND _cmake_import_check_files\S+ "\$\{_IMPORT_PREFIX\}/bin/([^"]+)" \))'
+)
+
 
 @dataclasses.dataclass(frozen=True)
 class Tree:
@@ -64,8 +68,9 @@ class Tree:
         """The tree whose folder has this name, if there is one."""
         if not (match := TREE_NAME.fullmatch(name)):
             return None
-        llvm = int(match[2]) if match[2] else None
-        return cls(match[1] or OWN_RELEASE, match[3], llvm, match[4] or "")
+        llvm = int(match["llvm"]) if match["llvm"] else None
+        suite = match["suite"] or OWN_RELEASE
+        return cls(suite, match["arch"], llvm, match["addition"] or "")
 
     @property
     def root(self) -> Path:
@@ -78,6 +83,11 @@ class Tree:
     @property
     def prefix(self) -> Path:
         return self.root / "usr" / "lib" / f"llvm-{self.llvm}"
+
+    @property
+    def mlir_version(self) -> str:
+        """Debian's, such as 1:19.1.7-3. It is empty if the tree has no MLIR."""
+        return read_manifest(self.root).get(f"mlir-{self.llvm}-tools", "")
 
     @property
     def needs_loader(self) -> bool:
@@ -149,6 +159,7 @@ class Tree:
         for library in root.glob("usr/lib/*/libstdc++.so.6"):
             library.with_suffix("").symlink_to(library.name)
         _mend_links(root)
+        _drop_checks_for_absent_programs(root)
         _mend_cmake_files(root)
         if self.arch == apt.architecture():
             write_wrapper(root / LOADER, library_dirs(root))
@@ -231,6 +242,16 @@ def _mend_cmake_files(root: Path) -> None:
             text, count = re.subn(pattern, replacement, file.read_bytes())
             if count:
                 whole_file.write(file, text)
+
+
+def _drop_checks_for_absent_programs(root: Path) -> None:
+    """MLIR 24's targets include a program of Clang's, without which none would load."""
+    for file in root.glob("usr/lib/llvm-*/lib/cmake/mlir/MLIRTargets-*.cmake"):
+        text = file.read_text()
+        for check, name in _PROGRAM_CHECK.findall(text):
+            if not (file.parents[3] / "bin" / name).exists():
+                text = text.replace(check, "")
+        file.write_text(text)
 
 
 def _keep_our_emulators(root: Path) -> None:
