@@ -103,6 +103,7 @@ find_program(GENERATOR re2c)
 if(NOT (CMARK_FOUND AND CONFUSE_LIBRARY AND GENERATOR))
   message(SEND_ERROR "Cannot find all of libcmark, Confuse and re2c.")
 endif()
+# This machine may have SQLite, so keep CMake from looking there.
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 list(APPEND CMAKE_FIND_ROOT_PATH "${PROJECT_SOURCE_DIR}")
 find_package(SQLite3 REQUIRED)

@@ -257,7 +257,7 @@ def _read(file: Path, children: tuple[Path, ...]) -> Platform:
             fields[key] = fields.get(key, ()) + getattr(base, key)
         if root := fields.get("packages"):
             if not root.exists():
-                raise UserError(f"{root} is gone; run 'mlir-endian build' again")
+                raise UserError(f"{root} is gone; build the project again")
             for key in ("tool_dirs", "host_tool_dirs"):
                 fields[key] = _into_tree(fields[key], root)
             base = with_packages(base, root)

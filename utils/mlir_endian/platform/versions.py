@@ -12,8 +12,8 @@ from . import elf, programs
 from .platforms import Platform
 
 _LIBRARY = re.compile(r"lib(?:MLIR|LLVM)\w*(?:\.so\.|-)(\d\d)(?:\.|git)")
-#: MLIR has had bytecode, whose writer signs it as "MLIR19.1.7", since 16.
-_SIGNED = range(16, 40)
+#: The versions whose bytecode writer holds a text such as "MLIR19.1.7".
+_WITH_BYTECODE = range(16, 40)
 
 
 @functools.cache
@@ -25,7 +25,7 @@ def of_program(program: Path) -> int | None:
         names = elf.dependencies(program).libraries
         found = {int(match[1]) for match in map(_LIBRARY.match, names) if match} or {
             version
-            for version in _SIGNED
+            for version in _WITH_BYTECODE
             if elf.section_contains(program, ".rodata", b"MLIR%d." % version)
         }
         if len(found) == 1:
@@ -35,7 +35,7 @@ def of_program(program: Path) -> int | None:
 
 @functools.cache
 def of_platform(platform: Platform) -> int | None:
-    """That of its mlir-opt or, if that does not tell, of the first tool that does."""
+    """The major version of its mlir-opt, or else of the first tool that shows one."""
     for name in ("mlir-opt", "*"):
         files = (f for folder in platform.tool_dirs for f in sorted(folder.glob(name)))
         if version := next(filter(None, map(of_program, files)), None):

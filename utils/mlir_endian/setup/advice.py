@@ -17,6 +17,7 @@ from ..project import cmake
 from ..project.steps import say
 from . import apt, packages, trees
 
+#: An error's first line, and the lines of its message.
 _ERROR = re.compile(r"(?m)^CMake Error.*\n(?:(?: .*|Please set them.*|\w+|)\n)*")
 _SPEAKS_OF_ABSENCE = re.compile(
     r"(?i)(not|n't|unable to|failed to) ?(be )?(found|find|locate|exist|installed)"
@@ -33,7 +34,7 @@ _FAILED_FIND = re.compile(
     r"(?:\n(?! +The item was).*)*\n +The item was not found"
 )
 
-#: How pkgconf and the older pkg-config report one.
+#: How pkgconf and the older pkg-config report a module that they lack.
 _MISSING_MODULE = re.compile(r"(?m)^--   (?:Package|No package) '([^']+)'.* found$")
 
 #: A file that an imported target needs, by its path from the package's prefix.
@@ -66,11 +67,13 @@ class _Search:
 
 
 def _search(subject: str, kind: str, name: str, *words: str) -> _Search:
+    # Unlike that of re.escape, this quoting also suits grep.
     pattern = _PLACES[kind].format(re.sub(r"[][.+*?^$(){}|\\]", r"\\\g<0>", name))
     return _Search(subject.lower(), pattern, (subject, name, *words))
 
 
 def _failed_searches(output: str) -> Iterator[_Search]:
+    """Every file that a configure with --debug-find has sought in vain."""
     for kind, variable, names in _FAILED_FIND.findall(output):
         subject = variable.strip("_").partition("_")[0]
         if subject != "CMAKE":
@@ -89,9 +92,9 @@ def _failed_searches(output: str) -> Iterator[_Search]:
 
 
 def _files_of_imported_targets(script: Path, root: Path | None) -> Iterator[_Search]:
-    """What a package's CMake `script` has missed one of. Debian splits such files."""
+    """The files that a CMake `script` checks for. They may be in several packages."""
     if root not in script.parents:
-        # CMake has fallen back on this machine's, which may be of any version.
+        # It is this machine's and may be of any version, so seek the script itself.
         yield _search(script.stem, "file", script.name)
         return
     for file in script.parent.glob(f"{script.stem}-*.cmake"):
@@ -116,7 +119,7 @@ def _named_by_errors(output: str, root: Path | None) -> Iterator[_Search]:
 
 
 def _errors(output: str) -> list[str]:
-    """The text of each, on one line and without its place."""
+    """The text of each error, on one line and without its file and line."""
     texts = (re.sub(r"^CMake Error[^:\n]*:\S*", "", e) for e in _ERROR.findall(output))
     return [" ".join(text.split()) for text in texts]
 
@@ -136,7 +139,7 @@ def _complaints_of_absence(output: str) -> list[str]:
 
 
 def _relevant_searches(output: str, root: Path | None) -> set[_Search]:
-    """Those that an error is about. A project does without many others."""
+    """The failed searches that an error is about. Others were for optional parts."""
     complaints = " ".join(_complaints_of_absence(output)).lower()
     words = {word.rstrip(".") for word in re.findall(r"[\w./+-]+", complaints)}
     mentioned = (
@@ -169,7 +172,7 @@ def _likeliest(
 def wanted_packages(
     error: cmake.ConfigureError, failed: Platform, target: Platform
 ) -> list[str]:
-    """Those that have what the `failed` side's configure lacks."""
+    """The packages that have the files which the `failed` side's configure lacks."""
     tree = packages.tree_of(target)
     if tree is None or not _complaints_of_absence(error.output):
         return []

@@ -41,13 +41,13 @@ class Unavailable(UserError):
 
 
 def _refuse_if_offline(action: str) -> None:
-    """Everything that installs or downloads asks here first."""
+    """Raises UserError if the user has forbidden installations and downloads."""
     setting = os.environ.get(_OFFLINE)
     if is_true(setting) if setting else locations.OFFLINE_MARKER.exists():
         raise UserError(f"{_OFFLINE} forbids {action}; set it to 0 to allow that")
 
 
-def _ask(*argv: str | Path) -> str:
+def _output_of(*argv: str | Path) -> str:
     if not shutil.which(argv[0]):
         raise UserError(
             "setup needs apt and dpkg; elsewhere, use a bundle, or build with "
@@ -70,7 +70,7 @@ def title(suite: str) -> str:
 @functools.cache
 def architecture() -> str:
     """Debian's name for this machine's processor."""
-    return _ask("dpkg", "--print-architecture").strip()
+    return _output_of("dpkg", "--print-architecture").strip()
 
 
 def install(packages: Sequence[str]) -> None:
@@ -80,7 +80,7 @@ def install(packages: Sequence[str]) -> None:
 
 
 def _install(packages: Sequence[str]) -> None:
-    states = _ask("dpkg-query", "-Wf=${Package} ${Status}\n", *packages)
+    states = _output_of("dpkg-query", "-Wf=${Package} ${Status}\n", *packages)
     have = {s.split()[0] for s in states.splitlines() if s.endswith(" ok installed")}
     missing = [package for package in packages if package not in have]
     if not missing:
@@ -96,7 +96,7 @@ def _install(packages: Sequence[str]) -> None:
     # This finishes an installation that was interrupted.
     # If another one still holds the lock, apt-get below waits for it.
     attempt([*as_root, "dpkg", "--configure", "--pending"])
-    # If the source that failed is one that we need, the installation says so.
+    # A broken source may not be one that we need. If it is, the install fails.
     status, output = attempt([*as_root, "apt-get", "-qq", "update"])
     if status:
         complaint = _first_complaint(status, output)
@@ -107,7 +107,7 @@ def _install(packages: Sequence[str]) -> None:
 
 def _debian_mirrors(*options: str) -> list[str]:
     wanted = ["--format=$(REPO_URI)", "Origin: Debian", "Label: Debian"]
-    return _ask("apt-get", *options, "indextargets", *wanted).split()
+    return _output_of("apt-get", *options, "indextargets", *wanted).split()
 
 
 def _debian_mirror() -> str:
@@ -136,7 +136,7 @@ class Archive:
         for folder in ("lists/partial", "archives/partial", "empty"):
             (state / folder).mkdir(parents=True)
         (state / "status").touch()
-        # Hooks look after the machine's own lists, which stay as they are.
+        # The machine's update hooks are about its own lists, so they must not run.
         (state / "apt.conf").write_text(
             "#clear APT::Update;\n#clear APT::Architectures;\n"
             + _CONTENTS_INDEX.format(is_enabled=str(with_contents).lower())
@@ -162,7 +162,7 @@ class Archive:
             )
             settings["Dir::Etc::SourceList"] = state / "sources.list"
             settings["Dir::Etc::SourceParts"] = state / "empty"
-            # These say which release to prefer, and would rule this one out.
+            # The machine's pins could rule this suite out, so apt gets empty files.
             settings["Dir::Etc::Preferences"] = state / "status"
             settings["Dir::Etc::PreferencesParts"] = state / "empty"
             settings["APT::Default-Release"] = ""
@@ -171,7 +171,7 @@ class Archive:
         # Some other source of the machine's may fail and do no harm. apt itself
         # leaves out any list that it could not verify.
         self._complaint = self._apt_get("update")[1]
-        if not _ask("apt-get", *self.options, "indextargets"):
+        if not _output_of("apt-get", *self.options, "indextargets"):
             raise Unavailable(
                 f"cannot read the package list of {self._title} for {arch}: "
                 f"{self._complaint or 'apt fetched nothing'}"
@@ -194,7 +194,7 @@ class Archive:
 
     def missing(self, packages: Sequence[str]) -> list[str]:
         """Those of `packages` that are not on offer."""
-        shown = _ask("apt-cache", *self.options, "show", *packages).splitlines()
+        shown = _output_of("apt-cache", *self.options, "show", *packages).splitlines()
         return [package for package in packages if f"Package: {package}" not in shown]
 
     def _require(self, packages: Sequence[str]) -> None:
@@ -204,7 +204,7 @@ class Archive:
         if self._complaint:
             message += f" ({self._complaint})"
         elif len(missing) == 1:
-            offered = _ask("apt-cache", *self.options, "pkgnames").split()
+            offered = _output_of("apt-cache", *self.options, "pkgnames").split()
             similar = difflib.get_close_matches(missing[0], offered, cutoff=0.8)
             if similar := [name for name in similar if name not in missing]:
                 message += f"; it has {', '.join(similar)}"
@@ -216,7 +216,9 @@ class Archive:
         Case is ignored. The archive must have been opened `with_contents`.
         """
         wanted = ["--format=$(FILENAME)", "Identifier: Contents-deb"]
-        lists = _ask("apt-get", *self.options, "indextargets", *wanted).splitlines()
+        lists = _output_of(
+            "apt-get", *self.options, "indextargets", *wanted
+        ).splitlines()
         if not lists:
             return []
         expression = f"^({'|'.join(patterns)})[[:space:]]"

@@ -32,7 +32,7 @@ _HARNESS = (
 )
 _FOR_THE_READER = ("CHANGELOG.md", "LICENSE.txt", "README.md", "docs", "examples/suite")
 
-#: This measures a real processor, and is among the largest programs.
+#: llvm-exegesis is large, and of no use under an emulator.
 _LEFT_OUT = ("llvm-exegesis", *locations.COMMAND_NAMES)
 
 
@@ -69,7 +69,7 @@ class _PlatformCopy:
         self._copies: dict[Path, Path] = {}
 
     def _place(self, source: Path, target: Path) -> None:
-        """The first of a name wins. Another name for the same file is a link."""
+        """Copies a file unless `target` exists. A second copy becomes a link."""
         if target.exists():
             return
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -110,7 +110,7 @@ class _PlatformCopy:
                 self._add(file, place)
 
     def _add_record(self, record: Path, folder: Path) -> None:
-        """Says where the stock tool went, which spares each run its digest."""
+        """Notes the stock tool's new path, so that no run has to hash the tool."""
         digest, _, path = record.read_text(encoding="utf-8").strip().partition(" ")
         if copy := self._copies.get(Path(path).resolve()):
             path = os.path.relpath(copy, folder)

@@ -19,14 +19,6 @@ from . import apt, python, trees
 from .trees import Tree
 
 _BUILD_PACKAGES = ["ccache", "cmake", "g++", "ninja-build", "xz-utils"]
-#: A tree of the machine's own release leaves these to the machine.
-_OWN_RELEASE_PACKAGES = [
-    "flatbuffers-compiler",
-    "libflatbuffers-dev",
-    "libgtest-dev",
-    "libprotobuf-dev",
-    "protobuf-compiler",
-]
 _TEST_PACKAGES = [
     "bash-completion",
     "bubblewrap",
@@ -48,8 +40,13 @@ _TEST_PACKAGES = [
 #: Another compiler has other warnings, which must not stop a user's set-up.
 _WARNING_FREE_GCC = "12"
 
-#: The setting spares each compilation a run of the preprocessor.
+#: In its depend mode, ccache does not run the preprocessor.
 _CCACHE = "CCACHE_DEPEND=1;ccache"
+
+
+def _install_for_own_release(tree: Tree) -> None:
+    """Its programs, and builds against it, use this machine's libraries."""
+    apt.install([f"libllvm{tree.llvm}", *trees.PLUGIN_NEEDS])
 
 
 def provide(tree: Tree) -> None:
@@ -57,11 +54,14 @@ def provide(tree: Tree) -> None:
     if not tree.root.exists():
         tree.unpack()
         if tree.arch == apt.architecture() and not tree.needs_loader:
-            apt.install([f"libllvm{tree.llvm}", "libprotobuf-dev"])
+            _install_for_own_release(tree)
 
 
 def provide_llvm_needs(platform: Platform) -> None:
-    """For a build against its MLIR. Most can do without, so a failure is no error."""
+    """Gets the libraries that LLVM's CMake targets name.
+
+    Most projects can do without them, so a failure is only reported.
+    """
     root = trees.root_around(platform.library_dir)
     tree = Tree.called(root.name) if root else None
     if tree is None or not tree.root.exists():
@@ -77,7 +77,7 @@ def provide_llvm_needs(platform: Platform) -> None:
 
 
 def _provide_emulator(name: str = "qemu-s390x") -> str:
-    """Releases have a qemu that crashes correct programs, as 7.2 does."""
+    """Returns unstable's qemu, since Debian 12's crashes some correct programs."""
     tree = Tree(UNSTABLE, apt.architecture())
     program = tree.root / "usr" / "bin" / name
     try:
@@ -107,7 +107,7 @@ def _provide_without_mlir(name: str) -> None:
 
 
 def _suites_by_preference(wanted: BuiltIn) -> list[str]:
-    """Those that have been unpacked come first."""
+    """The suites to try, starting with any that is unpacked already."""
     processors = [wanted.arch or apt.architecture()]
     if wanted.reference != "native":
         # native-N has to follow s390x-N, which fewer suites offer.
@@ -122,7 +122,8 @@ def _suites_by_preference(wanted: BuiltIn) -> list[str]:
 
 
 def _require_one_release(host: Tree, target: Tree) -> None:
-    """Debian builds a new release for one processor after another."""
+    """Debian's processors get a new release at different times."""
+    # The epoch and Debian's own revision say nothing about MLIR's behaviour.
     on_host, on_target = (
         re.sub(r"^\d+:|-[^-]*$", "", tree.mlir_version) for tree in (host, target)
     )
@@ -152,8 +153,7 @@ def _provide_trees(name: str) -> tuple[Tree, Tree]:
             continue
         _require_one_release(host, target)
         if not host.needs_loader:
-            # The first brings the libraries that the unpacked tools need.
-            apt.install([f"libllvm{host.llvm}", *_OWN_RELEASE_PACKAGES])
+            _install_for_own_release(host)
         return host, target
     raise UserError(f"cannot set up '{name}': {'; '.join(failures)}")
 
@@ -220,7 +220,7 @@ def _set_up_platforms(names: Sequence[str], tests: bool) -> None:
         emulator = pool.submit(lambda: _provide_emulator() if crosses else "")
         list(pool.map(_provide_trees, names))
         installed.result()
-        # Only now is it known which suite a reference has to follow.
+        # Asking again makes each native-N follow the suite that s390x-N has found.
         settings = [_settings(n, *_provide_trees(n), emulator.result()) for n in names]
         list(pool.map(_configure, names, settings))
     _build(names, tests)

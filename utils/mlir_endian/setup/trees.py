@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import os
-import re
 import shlex
 import shutil
 from collections.abc import Callable, Sequence
@@ -14,13 +13,22 @@ from .. import whole_file
 from ..platform import elf, locations
 from ..platform.built_in import OWN_RELEASE, TREE_NAME, WITHOUT_MLIR
 from ..project.steps import call, locked, say
-from . import apt
+from . import apt, llvm_fixes
 
 #: Lists the packages that a tree was made from.
 MANIFEST = Path("usr", "share", "doc", "packages.txt")
 
 #: Starts the program that it is given with the tree's libraries.
 LOADER = Path("usr", "libexec", "run-in-tree")
+
+#: What mlir-endian's own build needs besides MLIR.
+PLUGIN_NEEDS = (
+    "flatbuffers-compiler",
+    "libflatbuffers-dev",
+    "libgtest-dev",
+    "libprotobuf-dev",
+    "protobuf-compiler",
+)
 
 #: What LLVM's CMake files look for, and what its static libraries are linked with.
 LLVM_NEEDS = (
@@ -34,23 +42,6 @@ LLVM_NEEDS = (
     "zlib1g-dev",
 )
 
-#: One of LLVM's CMake files, a pattern in it, and what to put in its place.
-_CMAKE_EDITS = (
-    # Targets name libz3.so and the like by their paths on Debian's builder.
-    (
-        "LLVMExports.cmake",
-        rb'(?<=[";])(?=/usr/lib/[^/";]+-linux-)',
-        b"${CMAKE_SYSROOT}",
-    ),
-    # These checks fail a project that has only C++ as its language.
-    ("FindFFI.cmake", rb"DEFINED CMAKE_C_COMPILER\)", b"CMAKE_C_COMPILER_LOADED)"),
-    ("FindLibEdit.cmake", rb"check_include_file\(histedit.h (\w+)\)", rb"set(\1 TRUE)"),
-)
-
-_PROGRAM_CHECK = re.compile(
-    r'(list\(APPEND _cmake_import_check_files\S+ "\$\{_IMPORT_PREFIX\}/bin/([^"]+)" \))'
-)
-
 
 @dataclasses.dataclass(frozen=True)
 class Tree:
@@ -58,9 +49,9 @@ class Tree:
 
     suite: str
     arch: str
-    #: The version of MLIR. The tree that has none holds the emulator.
+    #: The major version of MLIR, or None for the tree that holds qemu.
     llvm: int | None = None
-    #: Stands for the packages that one project has added. A shared tree has none.
+    #: A digest of the packages that `build --with` added. It is empty if shared.
     addition: str = ""
 
     @classmethod
@@ -86,32 +77,37 @@ class Tree:
 
     @property
     def mlir_version(self) -> str:
-        """Debian's, such as 1:19.1.7-3. It is empty if the tree has no MLIR."""
+        """The version of its MLIR packages, such as 1:19.1.7-3, if it has any."""
         return read_manifest(self.root).get(f"mlir-{self.llvm}-tools", "")
 
     @property
     def needs_loader(self) -> bool:
-        """Whether its programs need its C library, which is newer than ours."""
+        """Whether it is for this processor, but has a newer C library than ours."""
         return self.suite != OWN_RELEASE and self.arch == apt.architecture()
 
     @property
     def host_tools(self) -> Path:
-        """The folder from which its programs start like any other."""
+        """The folder of LLVM's programs, or of scripts that start them here."""
         return self.prefix / ("host-bin" if self.needs_loader else "bin")
 
     @property
     def packages(self) -> list[str]:
         if not self.llvm:
             return ["qemu-user"]
-        return (
-            f"base-files libc6-dev libstdc++6 mlir-{self.llvm}-tools "
-            f"libmlir-{self.llvm}-dev llvm-{self.llvm}-dev llvm-{self.llvm}-tools "
-            "libprotobuf-dev protobuf-compiler libflatbuffers-dev "
-            "flatbuffers-compiler libgtest-dev"
-        ).split() + list(LLVM_NEEDS)
+        return [
+            "base-files",
+            "libc6-dev",
+            "libstdc++6",
+            f"mlir-{self.llvm}-tools",
+            f"libmlir-{self.llvm}-dev",
+            f"llvm-{self.llvm}-dev",
+            f"llvm-{self.llvm}-tools",
+            *PLUGIN_NEEDS,
+            *LLVM_NEEDS,
+        ]
 
     def make_once(self, what: str, fill: Callable[[Path], None]) -> None:
-        """Unless the tree is there, has `fill` make a folder that then becomes it."""
+        """Makes the tree unless it exists. `fill` is given a folder to fill first."""
         if self.root.exists():
             return
         with locked(self.root):
@@ -128,11 +124,11 @@ class Tree:
         self.make_once(f"MLIR {self.llvm}" if self.llvm else "qemu", self._fill)
 
     def bring_up_to_date(self) -> None:
-        """Adds what an earlier release of ours left out, if that can be done."""
+        """Adds what an older mlir-endian left out, unless the tree is read-only."""
         if not os.access(self.root, os.W_OK):
             return
         with locked(self.root):
-            _mend_cmake_files(self.root)
+            llvm_fixes.edit_cmake_files(self.root)
             unpacked = read_manifest(self.root)
             if lacking := [each for each in self.packages if each not in unpacked]:
                 say(f"adding to {self.root}: {' '.join(lacking)}")
@@ -144,8 +140,9 @@ class Tree:
         shutil.rmtree(more, ignore_errors=True)
         with apt.archive(self.suite, self.arch) as archive:
             versions = archive.resolve(packages)
-            lacking = versions.keys() - read_manifest(self.root)
-            extract(archive.download({p: versions[p] for p in lacking}), more)
+            present = read_manifest(self.root).keys() - packages
+            wanted = {name: versions[name] for name in versions.keys() - present}
+            extract(archive.download(wanted), more)
         merge(more, self.root)
         shutil.rmtree(more)
 
@@ -153,14 +150,12 @@ class Tree:
         with apt.archive(self.suite, self.arch) as archive:
             extract(archive.download(archive.resolve(self.packages)), root)
         if not self.llvm:
-            _keep_our_emulators(root)
+            _remove_unused_emulators(root)
             return
-        # The linker is to take this one, and not the compiler's.
+        # Without this link, -lstdc++ would find the compiler's older library.
         for library in root.glob("usr/lib/*/libstdc++.so.6"):
             library.with_suffix("").symlink_to(library.name)
-        _mend_links(root)
-        _drop_checks_for_absent_programs(root)
-        _mend_cmake_files(root)
+        llvm_fixes.apply(root)
         if self.arch == apt.architecture():
             write_wrapper(root / LOADER, library_dirs(root))
         if self.needs_loader:
@@ -215,46 +210,28 @@ def extract(packages: Sequence[Path], root: Path) -> None:
     for entry in root.iterdir():
         if entry.name not in ("lib", "lib64", "usr"):
             call(["rm", "-rf", entry], quiet=True)
+    _make_links_relative(root)
+    _choose_alternatives(root)
+
+
+def _make_links_relative(root: Path) -> None:
     for folder, subfolders, files in os.walk(root):
         for link in (Path(folder, name) for name in subfolders + files):
             if link.is_symlink() and (target := os.readlink(link)).startswith("/"):
                 link.unlink()
                 link.symlink_to(os.path.relpath(root / target[1:], folder))
-    # Installing a package would make these links.
-    for name in ("blas", "lapack"):
-        for library in root.glob(f"usr/lib/*-linux-*/{name}/lib{name}.*"):
-            library.parent.with_name(library.name).symlink_to(Path(name, library.name))
 
 
-def _mend_links(root: Path) -> None:
-    """Debian's MLIR 21 moved a library, and its CMake files look in the old place."""
-    for link in root.glob("usr/lib/llvm-*/lib/*.so"):
-        old = link.resolve()
-        if not old.exists() and root.resolve() in old.parents:
-            for new in root.resolve().glob(f"usr/lib/*-linux-*/{old.name}"):
-                if new.exists() and old.parent.exists():
-                    old.symlink_to(os.path.relpath(new, old.parent))
+def _choose_alternatives(root: Path) -> None:
+    """Makes the links to BLAS and LAPACK that installing their packages would."""
+    for folder in ("blas", "lapack", "openblas-*"):
+        for library in root.glob(f"usr/lib/*-linux-*/{folder}/lib*"):
+            link = library.parent.with_name(library.name)
+            if not os.path.lexists(link):
+                link.symlink_to(library.relative_to(link.parent))
 
 
-def _mend_cmake_files(root: Path) -> None:
-    for name, pattern, replacement in _CMAKE_EDITS:
-        for file in root.glob(f"usr/lib/llvm-*/lib/cmake/llvm/{name}"):
-            text, count = re.subn(pattern, replacement, file.read_bytes())
-            if count:
-                whole_file.write(file, text)
-
-
-def _drop_checks_for_absent_programs(root: Path) -> None:
-    """MLIR 24's targets include a program of Clang's, without which none would load."""
-    for file in root.glob("usr/lib/llvm-*/lib/cmake/mlir/MLIRTargets-*.cmake"):
-        text = file.read_text()
-        for check, name in _PROGRAM_CHECK.findall(text):
-            if not (file.parents[3] / "bin" / name).exists():
-                text = text.replace(check, "")
-        file.write_text(text)
-
-
-def _keep_our_emulators(root: Path) -> None:
+def _remove_unused_emulators(root: Path) -> None:
     for program in (root / "usr" / "bin").iterdir():
         if program.name.removeprefix("qemu-") not in ("s390x", *WITHOUT_MLIR):
             program.unlink()
@@ -270,8 +247,8 @@ def library_dirs(root: Path) -> list[Path]:
 def write_wrapper(script: Path, folders: Sequence[Path], *program: Path) -> None:
     """Writes a script that starts a program with the libraries in `folders`.
 
-    That is `program`, or else its first argument. The first folder has the C
-    library. The script can be moved along with them.
+    Without a `program`, the script starts its first argument. The first folder must
+    have the C library. The script still works if it is moved along with the folders.
     """
 
     def word(path: Path) -> str:
