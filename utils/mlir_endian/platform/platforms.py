@@ -253,14 +253,12 @@ def _read(file: Path, children: tuple[Path, ...]) -> Platform:
                 fields["emulator"] = (str(unpacked), *words[1:])
     if parent:
         base = _read(_find(parent, file.parent), (*children, file.resolve()))
-        for key in ("tool_dirs", "host_tool_dirs", "host_tools", "graph_tools"):
-            fields[key] = fields.get(key, ()) + getattr(base, key)
         if root := fields.get("packages"):
             if not root.exists():
                 raise UserError(f"{root} is gone; build the project again")
-            for key in ("tool_dirs", "host_tool_dirs"):
-                fields[key] = _into_tree(fields[key], root)
             base = with_packages(base, root)
+        for key in ("tool_dirs", "host_tool_dirs", "host_tools", "graph_tools"):
+            fields[key] = fields.get(key, ()) + getattr(base, key)
         return dataclasses.replace(base, file=file, **fields)
     if not fields.get("triple"):
         raise UserError(f"{file}: set triple, or inherit from another platform")

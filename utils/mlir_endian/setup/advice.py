@@ -163,10 +163,10 @@ def _likeliest(
             {owner for path, owner in files if re.fullmatch(pattern, path, re.I)}
         )
 
-    def rank(name: str) -> tuple[object, ...]:
+    def rank(name: str) -> tuple[int, bool, bool, int, str]:
         return votes[name], f"-{llvm}" in name, subject in name, -len(name), name
 
-    return max(votes, key=rank, default=None)
+    return max(votes, key=rank) if votes else None
 
 
 def wanted_packages(
