@@ -31,6 +31,7 @@ def build(setup: Setup) -> Iterator[Line]:
             f"--platform={name}",
             source,
             "-GNinja",
+            "-DCMAKE_CXX_FLAGS=-g",  # As `build` does without a build type.
             "-B",
             folder,
         )

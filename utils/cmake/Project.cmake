@@ -1,15 +1,15 @@
 # What `mlir-endian build` adds to a user's project, as CMAKE_PROJECT_INCLUDE_BEFORE.
 #   ENDIAN_USER_INCLUDE_BEFORE  what the user gave for that variable
 #   ENDIAN_LINKER_LAUNCHER      the command that adds the repairs to a link
-#   ENDIAN_DEBUG_OPTION         an option for the compiler, if any
+#   ENDIAN_ADD_DEBUG_INFO       whether to compile with -g
 
 foreach(endian_file IN LISTS ENDIAN_USER_INCLUDE_BEFORE)
   include("${endian_file}")
 endforeach()
 include_guard(GLOBAL)
 
-if(ENDIAN_DEBUG_OPTION)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${ENDIAN_DEBUG_OPTION}>")
+if(ENDIAN_ADD_DEBUG_INFO)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-g>")
 endif()
 
 # A project can set its own launcher in many ways, and each ends in this property.

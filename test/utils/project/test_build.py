@@ -37,6 +37,7 @@ class BuildTest(SuiteTest):
     def build(self, **options):
         return self.endian(
             *("build", "-B", "out", "source", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"),
+            "-DCMAKE_BUILD_TYPE=None",
             f"-DCMAKE_PROJECT_INCLUDE={self.top}/own.cmake",
             *("-D", f"CMAKE_CXX_LINKER_LAUNCHER={self.top}/launcher"),
             **options,
@@ -44,7 +45,7 @@ class BuildTest(SuiteTest):
 
     def test_the_command_that_it_prints_gives_the_verdicts(self):
         _, _, *words = shlex.split(self.built.stdout.splitlines()[-1])
-        self.assertEqual(words, ["--compare", "out/s390x/test"])
+        self.assertEqual(words, ["--compare", "out/s390x"])
         verdicts = self.verdicts(*words, "--list-repaired")
         self.assertEqual(
             verdicts, {f"{name}.mlir": "PASS" for name in (*TOOLS, "plugin")}
@@ -56,14 +57,6 @@ class BuildTest(SuiteTest):
         names = sorted(test["name"] for test in tests)
         self.assertEqual(names, sorted(f"unaware :: {name}.mlir" for name in TOOLS))
         self.assertIn("To ship the repairs", self.last.stdout)
-
-    def test_a_slip_in_the_path_is_no_silent_pass(self):
-        self.verdicts("--compare", "out/s390x", "--filter=static-opt")
-        self.assertEqual(self.report["endian"]["compared"], 1)
-        self.assertNotIn("WARNING", self.last.stdout)
-        self.verdicts("--compare", "out/native/test", "--filter=static-opt")
-        self.assertIn("WARNING: native was compared with itself", self.last.stdout)
-        self.assert_one_line("is a folder", "diff", "out/s390x/test")
 
     def test_the_same_build_is_wrong_as_it_came(self):
         verdicts = self.verdicts("--compare", "--stock", "out/s390x/test", status=1)

@@ -93,6 +93,7 @@ class NamingTest(SmallProjectTest):
         advice = self.last.stdout.partition("To see why:\n")[2].splitlines()[0]
         said = self.endian("-c", advice, command=["sh"], status=1).stdout
         self.assertRegex(said, "(?m)^different")
+        self.assert_one_line("is a folder", "diff", "out/s390x/test")
 
     def test_a_copy_is_no_pair(self):
         shutil.copytree(self.top / "out", self.plain_folder / "copy", symlinks=True)
@@ -162,6 +163,19 @@ class StateTest(SmallProjectTest):
         tool = self.folder / "out/s390x/bin/tool"
         self.assertIn(b"clang version", tool.read_bytes())
         self.assertEqual(elf.describe(elf.machine(tool)), "s390x")
+
+    def test_an_edit_during_the_build_reaches_both_sides(self):
+        self.project(
+            "add_executable(tool tool.c)\n"
+            "if(CMAKE_CROSSCOMPILING)\n"
+            "  add_custom_target(edit cp edited.c tool.c\n"
+            '    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")\n'
+            "  add_dependencies(tool edit)\n"
+            "endif()",
+            {**TOOL_FILES, "edited.c": SOUND.replace("5", "6")},
+        )
+        self.build()
+        self.assert_verdict("PASS")
 
     def test_it_recovers_from_damage(self):
         self.folder = self.plain_folder / "job #3"

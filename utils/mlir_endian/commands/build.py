@@ -165,7 +165,12 @@ def main(args: argparse.Namespace) -> int:
         target, reference = packages.add(args.packages, target, reference)
         programs = reference.packages and reference.packages / built_in.ADDED_PROGRAMS
     request = building.Request(
-        source, rest, args.target, command, not args.reference, programs
+        source,
+        rest,
+        args.target,
+        command,
+        wants_debug_info=not args.reference,
+        added_programs=programs,
     )
     try:
         if args.reference:

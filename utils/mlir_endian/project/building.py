@@ -23,9 +23,6 @@ _OURS_TO_SET = ("MLIR_DIR", "LLVM_DIR", "CMAKE_SYSROOT")
 #: CMake, lit and CTest write here whenever they run.
 SCRATCH = ("CMakeFiles", "Output", "Testing", "__pycache__", cmake.STAMP)
 
-#: The lines and functions that `diff` names, without the cost of variables.
-_DEBUG_OPTION = "-g1"
-
 MODULES = locations.SOURCE_ROOT / "utils" / "cmake"
 
 
@@ -81,7 +78,7 @@ class Request:
     #: Asks for it again, from any folder.
     command: str
     #: Whether to add debug information, if the arguments give no build type.
-    wants_lines: bool = True
+    wants_debug_info: bool = True
     #: The folder of the programs that --with has added for this machine.
     added_programs: Path | None = None
 
@@ -167,8 +164,8 @@ class Side:
             "ENDIAN_USER_INCLUDE_BEFORE": given.get("CMAKE_PROJECT_INCLUDE_BEFORE", ""),
             "ENDIAN_LINKER_LAUNCHER": ";".join(words),
         }
-        if self.request.wants_lines and not given.get("CMAKE_BUILD_TYPE"):
-            settings["ENDIAN_DEBUG_OPTION"] = _DEBUG_OPTION
+        if self.request.wants_debug_info and not given.get("CMAKE_BUILD_TYPE"):
+            settings["ENDIAN_ADD_DEBUG_INFO"] = "ON"
         return settings
 
     def check(self) -> None:
@@ -185,6 +182,12 @@ class Side:
         if self.folder in (platform.build_dir, platform.endian_prefix):
             raise UserError(f"{self.folder} is the platform itself; give another -B")
 
+    def is_configured(self, own_mlir_in: cmake.Build | None) -> bool:
+        """Whether `configure` would do nothing, and nobody else has done anything."""
+        return self.build.is_untouched() and self.build.is_configured(
+            self.request.source, self.settings(own_mlir_in), self.request.arguments
+        )
+
     def configure(self, own_mlir_in: cmake.Build | None) -> None:
         settings = self.settings(own_mlir_in)
         try:
@@ -192,6 +195,23 @@ class Side:
         finally:
             # If this fails, it is the true reason for any other failure.
             record.check_processor(self.platform, self.build.compiler_samples())
+
+    def _build_in_step_with(self, reference: cmake.Build) -> None:
+        """An edit since the reference was built would reach this side alone."""
+
+        def links_anything(build: cmake.Build) -> bool:
+            files = [build.folder / name for name in self.linked_names()]
+            before = cmake.times_of(files)
+            build.build(self.request.targets)
+            return cmake.times_of(files) != before
+
+        has_changed = links_anything(self.build)
+        if (
+            has_changed
+            and reference.folder != self.folder
+            and links_anything(reference)
+        ):
+            self.build.build(self.request.targets)
 
     def make(self, reference: cmake.Build, reference_platform: Path) -> None:
         """Builds the project, and makes its folder a platform."""
@@ -205,7 +225,7 @@ class Side:
                     self.build, reference, self._toolchains(), folder
                 )
                 package = own_mlir.package_folder(self.build)
-            self.build.build(self.request.targets)
+            self._build_in_step_with(reference)
         finally:
             self.build.accept_regeneration()
         record.check_processor(base, self.build.linked_files())
@@ -246,10 +266,10 @@ class Side:
         return any(self.folder.rglob("lit.site.cfg*"))
 
 
-def configure_afresh_if_changed(sides: Sequence[Side]) -> None:
+def configure_afresh_if_changed(sides: Sequence[Side], reference: cmake.Build) -> None:
     """All or none, since a cache keeps the defaults of an earlier source."""
-    request = sides[0].request
-    if not all(s.build.is_untouched(request.source, request.arguments) for s in sides):
+    own_mlir_in = reference if own_mlir.is_built_by(reference) else None
+    if not all(side.is_configured(own_mlir_in) for side in sides):
         for side in sides:
             side.build.forget()
 
@@ -275,7 +295,7 @@ def build(
         for side in sides:
             side.remove_unmatched()
         pair = record.withdraw(target.folder, reference.folder, request.command)
-        configure_afresh_if_changed(sides)
+        configure_afresh_if_changed(sides, reference.build)
         # Only a configuration shows whether the project builds its own MLIR.
         if not own_mlir.is_built_by(reference.build):
             reference.configure(None)

@@ -9,7 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +77,11 @@ def variables() -> dict[str, str]:
     return {k: v for k, v in sorted(os.environ.items()) if _VARIABLES.fullmatch(k)}
 
 
+def times_of(files: Iterable[Path]) -> dict[str, int]:
+    """When each of those that exist was last written."""
+    return {str(file): file.stat().st_mtime_ns for file in files if file.exists()}
+
+
 def _values_of(option: str, arguments: Sequence[str]) -> list[str]:
     values = []
     for before, word in zip(["", *arguments], arguments):
@@ -115,26 +120,33 @@ class Build:
             return {}
 
     def _file_times(self) -> dict[str, int]:
-        files = {name: self.folder / name for name in _CONFIGURATION}
-        return {name: f.stat().st_mtime_ns for name, f in files.items() if f.exists()}
+        return times_of(self.folder / name for name in _CONFIGURATION)
 
     def _write_stamp(self, stamp: Mapping[str, object]) -> None:
         text = json.dumps({**stamp, "files": self._file_times()}, indent=1)
         whole_file.write(self.folder / STAMP, text.encode())
 
-    def is_untouched(self, source: Path, arguments: Sequence[str]) -> bool:
-        """Whether it is as `configure` left it, given these and any settings."""
-        wanted = {**self._request(source, arguments), "files": self._file_times()}
-        stamp = self._stamp()
-        return all(stamp.get(key) == value for key, value in wanted.items())
+    def is_untouched(self) -> bool:
+        """Whether the configuration is as we left it."""
+        return self._stamp().get("files") == self._file_times()
 
-    def _request(self, source: Path, arguments: Sequence[str]) -> dict[str, Any]:
+    def _inputs(
+        self, source: Path, settings: Mapping[str, object], arguments: Sequence[str]
+    ) -> dict[str, object]:
         return {
             "source": str(source),
             "folder": str(self.folder),
+            "settings": defines(settings),
             "arguments": list(arguments),
             "variables": variables(),
         }
+
+    def is_configured(
+        self, source: Path, settings: Mapping[str, object], arguments: Sequence[str]
+    ) -> bool:
+        stamp, inputs = self._stamp(), self._inputs(source, settings, arguments)
+        is_same = all(stamp.get(key) == value for key, value in inputs.items())
+        return is_same and (self.folder / _CACHE).exists()
 
     def forget(self) -> None:
         """Drops the configuration. What has been compiled is kept."""
@@ -154,9 +166,7 @@ class Build:
 
         Nothing is kept from an earlier cache. Asking for the same again does nothing.
         """
-        stamp = {**self._request(source, arguments), "settings": defines(settings)}
-        is_same = stamp.items() <= self._stamp().items()
-        if is_same and (self.folder / _CACHE).exists():
+        if self.is_configured(source, settings, arguments):
             return
         say(f"configuring {self.folder}")
         self.forget()
@@ -175,7 +185,7 @@ class Build:
         if status:
             sys.stderr.write(output[max(0, output.find("CMake Error")) :])
             raise ConfigureError(self, log, output)
-        self._write_stamp(stamp)
+        self._write_stamp(self._inputs(source, settings, arguments))
 
     def trace_searches(self) -> str:
         """Repeats a configure that has failed, to hear what it could not find."""

@@ -34,6 +34,7 @@ def _is_of_this_machine(value: str) -> bool:
     return bool(
         value.endswith("NOTFOUND")
         or re.fullmatch(rf"{os.uname().machine}-[\w-]+", value)
+        or re.fullmatch(r"/.*\.(a|so[.\d]*)", value)
         or _SYSTEM_PATH.fullmatch(value)
         or locations.cache_root() in Path(value).parents
     )
@@ -152,7 +153,7 @@ def build(
         options = _options(reference, target.folder)
         request = dataclasses.replace(request, arguments=options)
         target = dataclasses.replace(target, request=request)
-        building.configure_afresh_if_changed([target])
+        building.configure_afresh_if_changed([target], reference)
         file = target.folder / RECORD.with_name("reference.ini")
         target.make(reference, file)
         _describe(reference, reference_platform, target, file)
