@@ -39,6 +39,9 @@ public:
     log('s', Use::Read, path, folder);
   }
 
+  /// The answer must not name the overlay.
+  void resolve(Word path) { note('s', path.text); }
+
   void open(Word &path, Word flags, Word folder = here) {
     long access = flags.number & O_ACCMODE;
     if (access != O_WRONLY)
@@ -75,7 +78,7 @@ private:
           long fifth, long sixth) {                                            \
     static decltype(&watch_##NAME) real;                                       \
     if (!real)                                                                 \
-      real = reinterpret_cast<decltype(real)>(dlsym(RTLD_NEXT, #NAME));        \
+      real = reinterpret_cast<decltype(real)>(findReal(#NAME));                \
     Word a = {first}, b = {second}, c = {third}, d = {fourth};                 \
     Call call;                                                                 \
     call.EVENT;                                                                \
@@ -94,6 +97,7 @@ WATCH(fopen, openStream(a, b))
 WATCH(fopen64, openStream(a, b))
 WATCH(freopen, openStream(a, b))
 WATCH(freopen64, openStream(a, b))
+WATCH(posix_spawn_file_actions_addopen, open(c, d))
 WATCH(opendir, log('r', Use::Read, a))
 
 WATCH(creat, log('w', Use::Write, a))
@@ -119,9 +123,16 @@ WATCH(fstatat, probe(b, a))
 WATCH(fstatat64, probe(b, a))
 WATCH(statx, probe(b, a))
 WATCH(readlink, probe(a))
+WATCH(readlinkat, probe(b, a))
+
+// After these, a process knows a path only by where its links led.
+WATCH(chdir, probe(a))
+WATCH(posix_spawn_file_actions_addchdir_np, probe(b))
+WATCH(realpath, resolve(a))
+WATCH(__realpath_chk, resolve(a))
+WATCH(canonicalize_file_name, resolve(a))
 
 // These matter only to the overlay.
-WATCH(chdir, use(Use::Read, a))
 WATCH(chmod, use(Use::Write, a))
 WATCH(fchmodat, use(Use::Write, b, a))
 WATCH(chown, use(Use::Write, a))

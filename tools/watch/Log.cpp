@@ -32,6 +32,16 @@ char *watch::findEntry(char *const *entries, const char *name) {
   return nullptr;
 }
 
+void *watch::findReal(const char *name) {
+  // Before glibc 2.36, dlsym gives the obsolete versions of these.
+  void *current = nullptr;
+  if (!strcmp(name, "realpath"))
+    current = dlvsym(RTLD_NEXT, name, "GLIBC_2.3");
+  if (!strcmp(name, "pthread_cond_timedwait"))
+    current = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
+  return current ? current : dlsym(RTLD_NEXT, name);
+}
+
 static char firstSetting[3 * PATH_MAX];
 static bool isWarmWorker;
 

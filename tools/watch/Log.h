@@ -32,6 +32,9 @@ char *findEntry(char *const *entries, const char *name);
 /// `target` holds PATH_MAX bytes, and is left empty if `link` is no link.
 bool readLink(const char *link, char *target);
 
+/// The function that ours of this name stands in front of.
+void *findReal(const char *name);
+
 /// The entry of $MLIR_ENDIAN_WATCH that this command was started with.
 const char *getSetting();
 

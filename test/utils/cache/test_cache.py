@@ -1,5 +1,7 @@
 """`lit --cache`: a change to anything that a test can depend on misses it."""
 
+import os
+import re
 import shutil
 import subprocess
 import time
@@ -104,9 +106,48 @@ class CacheTest(SuiteTest):
         self.write("b.mlir", "// RUN: not mlir-opt %s\n")
         self.cached(".", status=1)
         self.assertEqual(self.cached(".", status=1), {"a"})
-        for entry in self.plain_folder.glob("cache/test-*"):
+        for entry in self.plain_folder.glob("cache/*"):
             entry.write_text("{")
         self.assertEqual(self.cached(".", status=1), set())
+
+    def test_pruning_spares_other_shards_platforms_and_the_users_files(self):
+        cache = self.plain_folder / "cache"
+        cache.mkdir()
+        users = {"notes": "", "digests": "mine", f"test-{'0' * 64}": "mine"}
+        old = {f"test-{'1' * 64}": '{"verdict": {"code": "PASS"}, "inputs": []}'}
+        for name, text in (users | old).items():
+            (cache / name).write_text(text)
+        for name in ("a", "b", "renamed", "unused"):
+            self.write(f"suite/{name}.mlir", "// RUN: true\n")
+        self.cached("suite", "--filter=unused")
+        for file in cache.glob("mlir-endian-*"):
+            os.utime(file, (0, 0))
+        self.cached("suite", "--filter=b.mlir|renamed")
+        self.cached("suite", "--filter=a.mlir", "--platform=s390x")
+        (self.folder / "suite/renamed.mlir").unlink()
+        for commit in range(5):
+            self.write("suite/a.mlir", f"// RUN: true\n// {commit}\n")
+            self.cached("suite", "--filter=a.mlir")
+
+        self.assertEqual({f.name: f.read_text() for f in cache.glob("[!m]*")}, users)
+        origins = [
+            f.read_text().partition("\n")[0] for f in cache.glob("mlir-endian-*")
+        ]
+        tests = sorted(re.findall(r"(\w+)\.mlir", "".join(origins)))
+        self.assertEqual(tests, ["a"] * 4 + ["b"])
+        self.write("suite/a.mlir", "// RUN: true\n")
+        self.assertEqual(
+            self.cached("suite", "--filter=a.mlir", "--platform=s390x"), {"a"}
+        )
+
+    def test_nothing_is_kept_if_the_suites_folder_changes_during_the_run(self):
+        unread = self.write("suite/unread", "1")
+        self.write("suite/a.mlir", "// RUN: true\n")
+        self.write("suite/b.mlir", "// RUN: echo 2 > %S/unread\n")
+        self.cached("suite", "-j1", "--order=lexical")
+        unread.write_text("1")
+        self.assertEqual(self.cached("suite", "--filter=a.mlir"), set())
+        self.assertEqual(self.cached("suite", "--filter=a.mlir"), {"a"})
 
     def test_a_cache_that_cannot_be_written_is_a_warning(self):
         self.write("a.mlir", "// RUN: mlir-opt %s\n")
@@ -197,6 +238,35 @@ class StalenessTest(SuiteTest):
         }
         self.assert_noticed(tests, change, "--platform=s390x")
 
+    def test_links_on_the_way(self):
+        def change():
+            (self.folder / "current").unlink()
+            (self.folder / "current").symlink_to("v2")
+
+        self.write("v1/sub/a", GOOD)
+        self.write("v2/sub/a", BAD)
+        (self.folder / "current").symlink_to("v1")
+        (self.folder / "alias").symlink_to("current/sub")
+        for folder, is_external in ("lit", False), ("sh", True):
+            self.write(
+                f"suite/{folder}/lit.local.cfg",
+                "import lit.formats\n"
+                f"config.test_format = lit.formats.ShTest({is_external})",
+            )
+        commands = {
+            "cd": "cd %S/../../current/sub && mlir-opt a",
+            "chain": "cd %S/../../alias && mlir-opt < a",
+            "relative": "cd %S && cd ../../alias && mlir-opt a",
+            "env": "sh -c 'env -C %S/../../alias sed -n p a' | mlir-opt",
+        }
+        tests = {
+            f"{folder}/{name}": f"{command} {CHECK}"
+            for folder in ("lit", "sh")
+            for name, command in commands.items()
+        }
+        del tests["sh/relative"]  # There, `..` undoes the link that stands for %S.
+        self.assert_noticed(tests, change)
+
     def test_pass_plugins(self):
         def build(word, *names):
             for name in names:
@@ -260,20 +330,26 @@ class StalenessTest(SuiteTest):
         }
         self.assert_noticed(tests, lambda: source.write_text(BAD), cached=0)
 
-    def test_an_input_that_goes_while_the_test_runs(self):
+    def run_and_remove(self, file, command):
+        """Removes `file` when `command` is done, but before its test ends."""
+
         def is_waiting():
             processes = psutil.process_iter(["cmdline"])
             return any("read-by-now" in (p.info["cmdline"] or ()) for p in processes)
 
-        source = self.write("a", GOOD)
-        wait = "sh -c 'while test -e %S/../a; do :; done' read-by-now"
-        self.write("suite/a.mlir", f"// RUN: mlir-opt %S/../a && {wait}\n")
+        wait = f"sh -c 'while test -e {file}; do :; done' read-by-now"
+        self.write("suite/a.mlir", f"// RUN: {command} && {wait}\n")
         options = (f"--cache={self.plain_folder}/cache", "suite")
         time.sleep(0.05)
         with subprocess.Popen(
             [*COMMAND, "lit", *options], cwd=self.folder, stdout=subprocess.DEVNULL
         ) as run:
             self.wait_until(is_waiting)
-            source.unlink()
+            file.unlink()
         self.assertEqual(run.returncode, 0)
+        return options
+
+    def test_an_input_that_goes_while_the_test_runs(self):
+        (source := self.plain_folder / "a").write_text(GOOD)
+        options = self.run_and_remove(source, f"mlir-opt {source}")
         self.assertEqual(self.verdicts(*options, status=1), {"a.mlir": "FAIL"})

@@ -1,4 +1,4 @@
-"""The files that a trial was seen to use. They only ever add to the cache's key."""
+"""The files that a run was seen to use. They only ever add to the cache's key."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..execution import guard, watch
@@ -21,7 +21,8 @@ from ..platform.platforms import Platform
 _PLAIN_PROGRAM = re.compile(
     r"/(usr/)?bin/(\[|basename|bash|cat|cmp|comm|cp|cut|dash|diff|dirname|echo|env|"
     r"expr|false|[ef]?grep|head|mkdir|mktemp|mv|od|paste|printf|rm|sed|seq|sh|sort|"
-    r"tac|tail|tee|test|touch|tr|true|uniq|wc|xargs)|.*/ld-linux[\w-]*\.so\.\d"
+    r"tac|tail|tee|test|touch|tr|true|uniq|wc|xargs)|.*/ctest|"
+    r".*/ld-linux[\w-]*\.so\.\d"
 )
 
 #: Paths that describe the process or the machine, or that hold nothing.
@@ -36,6 +37,11 @@ _THIS_MACHINE = Platform(
 
 _MOST_LINKS = 40
 
+_CHANGING = (watch.WRITTEN, watch.CHANGED)
+
+#: For each path, whether it was read, and not just looked at.
+Inputs = dict[str, bool]
+
 
 @functools.cache
 def _with_libraries(platform: Platform, file: str, search_path: str) -> list[str]:
@@ -48,7 +54,7 @@ def _with_libraries(platform: Platform, file: str, search_path: str) -> list[str
     return [file, *map(str, loaded.images), *loaded.rivals]
 
 
-def _named_by(invocation: Invocation, platform: Platform) -> Iterator[tuple[str, bool]]:
+def _named_by(invocation: Invocation, platform: Platform) -> Iterator[str]:
     """The loader looks for libraries where no call of the C library shows it."""
     folders = invocation.environment.get("LD_LIBRARY_PATH", "")
     words = [invocation.tool, invocation.environment.get("LD_PRELOAD", "")]
@@ -60,14 +66,12 @@ def _named_by(invocation: Invocation, platform: Platform) -> Iterator[tuple[str,
     for part in parts:
         if "/" in part:
             path = os.path.join(invocation.folder, part)
-            yield from (
-                (file, False) for file in _with_libraries(platform, path, folders)
-            )
+            yield from _with_libraries(platform, path, folders)
         elif ".so" in part:
-            yield from ((os.path.join(f, part), False) for f in folders.split(":") if f)
+            yield from (os.path.join(f, part) for f in folders.split(":") if f)
 
 
-def _beyond(run_folder: str, path: str, links: int = 0) -> str:
+def _leave_run_folder(run_folder: str, path: str, links: int = 0) -> str:
     """Follows the links in the run's folder, which will not last, and no others."""
     here, rest = run_folder, path.removeprefix(f"{run_folder}/").split("/")
     if not path.startswith(f"{run_folder}/"):
@@ -76,7 +80,7 @@ def _beyond(run_folder: str, path: str, links: int = 0) -> str:
         step = os.path.normpath(os.path.join(here, rest.pop(0)))
         if os.path.islink(step) and links < _MOST_LINKS:
             target = "/".join([os.path.join(here, os.readlink(step)), *rest])
-            return _beyond(run_folder, target, links + 1)
+            return _leave_run_folder(run_folder, target, links + 1)
         here = step
     return "/".join([here, *rest])
 
@@ -91,56 +95,67 @@ def _is_understood(recording: Recording, program: str) -> bool:
     return any(real == Path(word).resolve() for word in own - {sys.executable})
 
 
-def of(recording: Recording) -> dict[str, bool] | None:
-    """The paths that a trial used, and whether each was read. None if in doubt."""
+def _is_all_seen(recording: Recording) -> bool:
+    """Whether each process reported its files, and depends on nothing else."""
     machine, events = recording.machine, recording.all_events
-    platform, run_folder = machine.platform, str(machine.root.parent)
     if not machine.watch.host or guard.silent(recording):
-        return None
+        return False
     # Only a worker's first command would show what such an emulator does.
-    emulator = platform.emulator and shutil.which(platform.emulator[0])
+    emulator = machine.platform.emulator and shutil.which(machine.platform.emulator[0])
     if emulator and programs.is_script(Path(emulator)):
-        return None
-
-    used = {
-        each
-        for invocation in recording.invocations
-        for each in _named_by(invocation, platform)
-    }
-    changed = {
-        path for invocation in recording.invocations for path in invocation.changed
-    }
+        return False
     built_ins = {event.process for event in events if event.kind == watch.BUILT_IN}
-    for kind, process, path in set(events):
-        if kind in (watch.WRITTEN, watch.CHANGED):
-            changed.add(path)
-        elif os.path.isabs(path):
-            used.add((path, kind != watch.PROBED))
-        is_other = kind == watch.PROGRAM and process not in built_ins
-        if is_other and not _is_understood(recording, path):
-            return None
-    # qemu looks for each of a guest's paths in its own root first.
-    for root in programs.roots(platform)[:-1]:
-        for kind, _, path in {
-            event for invocation in recording.invocations for event in invocation.events
-        }:
-            if not path.startswith((run_folder, "/proc/")) and os.path.isabs(path):
-                used.add((f"{root}{path}", kind != watch.PROBED))
+    started = {
+        e.path for e in events if e.kind == watch.PROGRAM and e.process not in built_ins
+    }
+    return all(_is_understood(recording, program) for program in started)
 
-    # Leaving a test out would leave out what it does to the world.
-    own = (f"{recording.home}/", f"{run_folder}/.debug")  # The second is a JIT's.
-    for path in (_beyond(run_folder, path) for path in changed):
-        is_on_the_way = f"{recording.home}/".startswith(f"{path}/")
-        is_own = is_on_the_way or path.startswith(own)
+
+def _has_side_effects(recording: Recording, run_folder: str) -> bool:
+    """Whether it changed a file that outlasts it, which a cached test would not."""
+    changed = {path for each in recording.invocations for path in each.changed}
+    changed |= {e.path for e in recording.all_events if e.kind in _CHANGING}
+    # A JIT leaves its dumps in .debug.
+    own = (f"{recording.home}/", f"{run_folder}/.debug", f"{run_folder}/ctest.lock")
+    for path in (_leave_run_folder(run_folder, each) for each in changed):
+        is_own = path.startswith(own) or recording.home.is_relative_to(path)
         if not is_own and not _NO_INPUT.fullmatch(path):
+            return True
+    return False
+
+
+def _used(recording: Recording, run_folder: str) -> Iterator[tuple[str, bool]]:
+    """Each path as it was spelled, and whether it was read."""
+
+    def in_events(events: Iterable[watch.Event]) -> set[tuple[str, bool]]:
+        return {
+            (path, kind != watch.PROBED)
+            for kind, _, path in events
+            if kind not in _CHANGING and os.path.isabs(path)
+        }
+
+    platform = recording.machine.platform
+    yield from in_events(recording.all_events)
+    for invocation in recording.invocations:
+        yield from ((path, False) for path in _named_by(invocation, platform))
+        # qemu looks for each of a guest's paths in its own root first.
+        for root in programs.roots(platform)[:-1]:
+            for path, is_read in in_events(invocation.events):
+                if not path.startswith((run_folder, "/proc/")):
+                    yield f"{root}{path}", is_read
+
+
+def of(recording: Recording) -> Inputs | None:
+    """None if the run's verdict must not be cached."""
+    run_folder = str(recording.machine.root.parent)
+    if not _is_all_seen(recording) or _has_side_effects(recording, run_folder):
+        return None
+    found: Inputs = {}
+    for spelled, is_read in set(_used(recording, run_folder)):
+        path = _leave_run_folder(run_folder, spelled)
+        if _NO_INPUT.fullmatch(path) or f"{path}/".startswith(f"{run_folder}/"):
+            continue
+        if path.startswith("/dev/"):
             return None
-    found: dict[str, bool] = {}
-    for path, is_read in used:
-        path = _beyond(run_folder, path)
-        if not _NO_INPUT.fullmatch(path) and not f"{path}/".startswith(
-            f"{run_folder}/"
-        ):
-            if path.startswith("/dev/"):
-                return None
-            found[path] = is_read or found.get(path, False)
+        found[path] = is_read or found.get(path, False)
     return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import errno
 import functools
 import hashlib
 import json
@@ -11,6 +12,7 @@ import os
 import stat
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..execution.sandbox import LITS_OWN
 
@@ -24,7 +26,7 @@ _LARGE = 1 << 16
 #: These change as a suite is used. What a test reads in them counts all the same.
 _NEVER_LISTED = {*LITS_OWN, ".git", ".svn", "__pycache__"}
 
-#: By each file's identity: all that are known, and those that this run has used.
+#: Digests by a file's identity: all that are known, and those that this run has used.
 _digests: dict[str, str] = {}
 _used: dict[str, str] = {}
 
@@ -48,41 +50,95 @@ def _identify(info: os.stat_result) -> str:
     return f"{info.st_size} {info.st_dev} {info.st_ino} {info.st_ctime_ns}"
 
 
-def state(path: str, is_listed: bool = False) -> str:
-    """All that a test can learn from `path`, but for its times and its owner."""
+def _digest_of_file(path: str, info: os.stat_result) -> str:
+    identity = _identify(info)
+    if identity not in _digests:
+        hasher = hashlib.sha256()
+        with open(path, "rb") as file:
+            while piece := file.read(1 << 20):
+                hasher.update(piece)
+        _digests[identity] = hasher.hexdigest()
+    if info.st_ctime_ns < _RUN_STARTED:
+        _used[identity] = _digests[identity]
+    return _digests[identity]
+
+
+def _digest_of_listing(folder: str) -> str:
+    with os.scandir(folder) as entries:
+        names = [(e.name, os.readlink(e) if e.is_symlink() else "") for e in entries]
+    return digest(sorted(names))
+
+
+@functools.cache
+def _links_to(path: str) -> tuple[tuple[str, str], ...]:
+    """Each link on the way to `path` and its target, when this run first asked."""
+    parent = os.path.dirname(path)
+    if parent == path:
+        return ()
+    links = _links_to(parent)
+    try:
+        target = os.readlink(path)
+    except OSError:
+        return links
+    links += ((path, target),)
+    try:
+        os.stat(path)
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            return links
+    return tuple(dict.fromkeys(links + _links_to(os.path.join(parent, target))))
+
+
+def state(path: str, is_read: bool = False) -> str:
+    """All that a test can learn from `path`, but for its times and its owner.
+
+    The names in a folder count only if it `is_read`.
+    """
     try:
         info = os.stat(path)
-        if stat.S_ISDIR(info.st_mode):
-            content = digest(sorted(os.listdir(path))) * is_listed
-        elif stat.S_ISREG(info.st_mode):
-            if (identity := _identify(info)) not in _digests:
-                hasher = hashlib.sha256()
-                with open(path, "rb") as file:
-                    for piece in iter(functools.partial(file.read, 1 << 20), b""):
-                        hasher.update(piece)
-                _digests[identity] = hasher.hexdigest()
-            content = _digests[identity]
-            if info.st_ctime_ns < _RUN_STARTED:
-                _used[identity] = content
-        else:
-            content = ""
-        found = f"{info.st_mode:o} {content}"
+        found = f"{info.st_mode:o} "
+        if stat.S_ISREG(info.st_mode):
+            found += _digest_of_file(path, info)
+        elif stat.S_ISDIR(info.st_mode) and is_read:
+            found += _digest_of_listing(path)
     except OSError as error:
         found = f"error {error.errno}"
-    return f"{found} {os.readlink(path)}" if os.path.islink(path) else found
+    return " ".join([found, *(target for _, target in _links_to(path))])
 
 
-def is_settled(path: str, is_listed: bool) -> bool:
+def is_settled(path: str, is_read: bool) -> bool:
     """Whether `path` has been as it is for the whole of this run."""
-    places = [path]
-    while (above := os.path.dirname(places[-1])) != places[-1]:
-        places.append(above)
+    if path.startswith("/proc/"):
+        return True  # Its times are those of the first look at it.
     # What has gone shows only in the time of the folder that it was in.
-    found = next(place for place in places if os.path.exists(place))
-    is_bare = found == path and os.path.isdir(path) and not is_listed
-    times = [os.lstat(place).st_ctime_ns for place in places if os.path.islink(place)]
-    times += [os.stat(found).st_ctime_ns] * (not is_bare)
-    return max(times, default=0) < _RUN_STARTED
+    nearest = path
+    while not os.path.exists(nearest):
+        nearest = os.path.dirname(nearest) or os.curdir
+    try:
+        times = [os.lstat(link).st_ctime_ns for link, _ in _links_to(path)]
+        if is_read or nearest != path or not os.path.isdir(path):
+            times.append(os.stat(nearest).st_ctime_ns)
+    except OSError:
+        return False
+    return all(time < _RUN_STARTED for time in times)
+
+
+def _time_written(path: str) -> int:
+    """Zero for a folder, whose time changes with the files that are left out too."""
+    try:
+        info = os.stat(path)
+    except OSError:
+        return 0
+    return 0 if stat.S_ISDIR(info.st_mode) else info.st_mtime_ns
+
+
+class Snapshot(NamedTuple):
+    """Two digests of a folder."""
+
+    #: Is the same for any copy of the files.
+    contents: str
+    #: Shows a file that has changed, and then changed back.
+    times: str
 
 
 @dataclasses.dataclass(frozen=True)
@@ -114,29 +170,14 @@ class Folder:
             elif is_kept or not entry.name.endswith(self.suffixes):
                 yield entry.path
 
-    def _identities(self) -> dict[str, str]:
-        found = {}
-        for path in (
-            self._files(self.path, False, set()) if self.has_contents else [self.path]
-        ):
-            try:
-                info = os.stat(path)
-                is_told_by_name = stat.S_ISDIR(info.st_mode) and self.has_contents
-                found[path] = "" if is_told_by_name else _identify(info)
-            except OSError:
-                found[path] = ""
-        return found
+    def snapshot(self) -> Snapshot:
+        if not self.has_contents:
+            return Snapshot(state(self.path, is_read=True), times="")
+        paths = list(self._files(self.path, False, set()))
+        contents = digest([(path, state(path)) for path in paths])
+        return Snapshot(contents, digest(list(map(_time_written, paths))))
 
     @functools.cache  # noqa: B019
-    def _take(self) -> tuple[dict[str, str], str]:
-        identities = self._identities()
-        states = [(path, state(path, not self.has_contents)) for path in identities]
-        return identities, digest(states)
-
-    @property
-    def digest(self) -> str:
-        """Of what it held when this run first asked."""
-        return self._take()[1]
-
-    def is_unchanged(self) -> bool:
-        return self._identities() == self._take()[0]
+    def first_snapshot(self) -> Snapshot:
+        """What it held when this process first asked."""
+        return self.snapshot()

@@ -11,7 +11,7 @@ from typing import Any, Optional
 import lit.Test
 
 from .. import comparison
-from ..cache.entries import Cache, Entry
+from ..cache.entries import Cache, CacheEntry
 from ..execution import sandbox
 from ..execution.sandbox import Request
 from . import batches, evaluation, known, records
@@ -148,16 +148,12 @@ class EndianFormat:
             result.output += f"To see why:\n  {record.advice}\n"
         return result
 
-    def _cache_entry(self, test: Any, lit_config: Any) -> Entry | None:
+    def _cache_entry(self, test: Any, lit_config: Any) -> CacheEntry | None:
         if not self.cache:
             return None
+        sources = None if isinstance(test, ProgramTest) else records.suite_folder(test)
         on_reference = records.of_test(test).on_reference
-        return self.cache.entry(
-            test,
-            lit_config,
-            source_folder=records.suite_folder(test),
-            reference_config=on_reference and on_reference.config,
-        )
+        return self.cache.entry(test, on_reference, lit_config, sources)
 
 
 def _update(runner: TestRunner) -> Any:

@@ -75,9 +75,6 @@ class SuiteFormat(ProgramFormat):
     def __init__(self, finder: Any) -> None:
         self._finder = finder
 
-    def __repr__(self) -> str:
-        return f"SuiteFormat({self._finder.test_sub_dirs})"
-
     def getTestsInDirectory(
         self, suite: Any, path: tuple[str, ...], lit_config: Any, config: Any
     ) -> Iterator[ProgramTest]:

@@ -24,6 +24,7 @@ from .lit_patches import replaced
 
 #: Python's audit events for files.
 _PATH_EVENTS = {
+    "os.chdir": watch.PROBED,
     "os.listdir": watch.READ,
     "os.scandir": watch.READ,
     "os.mkdir": watch.CHANGED,
@@ -162,6 +163,8 @@ class _Observer:
             is_built_in = is_list and len(words) > 1 and words[1] in _BUILT_INS
             if is_built_in and watch.READ in self._kinds:
                 given["env"]["PYTHONDONTWRITEBYTECODE"] = "1"
+            # The child knows its folder only by where the links to it led.
+            self.note(watch.PROBED, given.get("cwd"))
             program = _program_of(given)
             if not is_built_in:
                 _hand_over(given, self._run.root)
@@ -188,7 +191,7 @@ def observing(run: Run, move: Callable[[str], str]) -> Iterator[None]:
         stack.enter_context(replaced(popen, "__init__", start))
         if run.request.reads:
             _start_listening()
-            for name in ("stat", "lstat", "access"):
+            for name in ("stat", "lstat", "access", "readlink"):
                 probe = observer.probing(getattr(os, name))
                 stack.enter_context(replaced(os, name, probe))
         with _telling(observer):

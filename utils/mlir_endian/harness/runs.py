@@ -9,6 +9,7 @@ import functools
 import os
 import re
 import shutil
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ import lit.Test
 import lit.TestRunner
 
 from ..cache import inputs
+from ..cache.inputs import Inputs
 from ..comparison.noise import Cleaner
 from ..execution import guard, sandbox, scratch, tools
 from ..execution.machine import Machine
@@ -41,7 +43,8 @@ class TestRun:
     recording: Recording
     ran_host_python: bool
     #: For the cache: the paths that it used, or None if they are not all known.
-    inputs: dict[str, bool] | None
+    inputs: Inputs | None
+    seconds: float
 
 
 def run_test(
@@ -59,7 +62,7 @@ def run_test(
 def _run_once(
     test_format: Any, original: Any, lit_config: Any, machine: Machine, request: Request
 ) -> TestRun:
-    test = _copy_for(machine, original)
+    test, start = _copy_for(machine, original), time.monotonic()
     with sandbox.start(machine, request) as run:
         moves = _moved_tools(run, records.of_config(test.config).target)
         given = {k: _replace(moves, v) for k, v in test.config.environment.items()}
@@ -86,6 +89,7 @@ def _run_once(
         recording,
         guard.ran_host_python(recording),
         inputs.of(recording) if request.reads else None,
+        time.monotonic() - start,
     )
 
 
