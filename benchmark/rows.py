@@ -14,6 +14,7 @@ from mlir_endian.options import Options
 from mlir_endian.platform import platforms
 
 from . import commands, explaining, googletest, graphs, project, suites
+from .large_output import large_output
 from .lines import SMALL_FILE, Line, Setup, time_line
 from .measure import Cost, Job, side_by_side
 from .quickstart import quickstart
@@ -184,6 +185,7 @@ ROWS = {
         suites.sensitive,
         suites.compare,
         suites.cache,
+        large_output,
         suites.stock_reruns,
         googletest.googletest,
         project.build,

@@ -77,6 +77,17 @@ static void watchTool(const Side &side, const std::string &log) {
   }
 }
 
+/// Has tools/watch give the tool, but not its emulator, the requested clock.
+static void setClock(const Side &side) {
+  std::string step = side.request.get("clock");
+  if (step.empty() || side.rules.get("host-watch").empty())
+    return;
+  std::string entry = "MLIR_ENDIAN_CLOCK=" + step;
+  if (!side.rules.get("emulated").empty())
+    entry = "QEMU_SET_ENV=" + entry + ',' + getVariable("QEMU_SET_ENV");
+  setVariables({entry}, /*replaces=*/true);
+}
+
 /// Runs a tool's `command`, so that the tool has the argv[0] that it was given.
 [[noreturn]] static void becomeTool(const Side &side, const Tool &tool,
                                     Words command) {
@@ -229,8 +240,12 @@ private:
   before.awaitTick();
 
   Relay relay(stem, !request.get("terminal").empty());
-  int status = relay.run([&] { becomeTool(side, tool, command); },
-                         !request.get("input").empty(), record);
+  int status = relay.run(
+      [&] {
+        setClock(side);
+        becomeTool(side, tool, command);
+      },
+      !request.get("input").empty(), record);
 
   record.add("ended", getTime());
   after.addTree(folder);
@@ -246,6 +261,8 @@ private:
 }
 
 int main(int argc, char **argv) {
+  // A tool may have started us, and its clock is not for our records.
+  unsetenv("MLIR_ENDIAN_CLOCK");
   Words words(argv + 1, argv + argc);
   if (words.empty())
     fail("the recorder is for the use of 'mlir-endian lit'");

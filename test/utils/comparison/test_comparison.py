@@ -14,7 +14,7 @@ class JudgeTest(unittest.TestCase):
         shuffled = [b"a\nb\nc\n", b"b\na\nc\n"]
         tasks = [b"t1 a 5\nt1 b 6\n", b"t2 b 6\nt2 a 5\n"]
         ragged = [b"go\nwait x\n5\n", b"go\nwait y z\n5\n"]
-        for ours, samples, right in [
+        for target, samples, right in [
             (b"at 0x30: [1, 2]\n", pointers, UNSTABLE),
             (b"at 0x30: [2, 1]\n", pointers, DIFFERENT),
             (b"at 0x30: [1, 2, 3]\n", pointers, DIFFERENT),
@@ -38,8 +38,8 @@ class JudgeTest(unittest.TestCase):
             (b"\0ccc\1", [b"\0a\1", b"\0bb\1"], UNSTABLE),
             (b"\0ccc\2", [b"\0a\1", b"\0bb\1"], DIFFERENT),
         ]:
-            with self.subTest(ours=ours):
-                self.assertEqual(agreement_of(ours, samples), right)
+            with self.subTest(target=target):
+                self.assertEqual(agreement_of(target, samples), right)
 
     def test_no_wrong_value_hides_among_varying_ones(self):
         generator = random.Random(1)

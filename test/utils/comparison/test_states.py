@@ -1,8 +1,9 @@
 """What tools leave is compared however it got there, and noise only by its source."""
 
-import subprocess
+import sys
 
-from ..support import SuiteTest
+from ..support import COMMAND
+from .tool_test import ToolTest
 
 #: Prints or writes 1 on a little-endian processor, and 16777216 on a big-endian one.
 #: It is static, so nothing that is preloaded sees what it does.
@@ -31,25 +32,21 @@ int main(int n, char **v) {
   if (!strcmp(job, "add")) scanf("%d", &n), printf("%d\n", n + 1);
   if (!strcmp(job, "pick")) scanf("%d", &n), printf("%d\n", n == u.word);
   if (!strcmp(job, "linger") && !fork()) sleep(2), puts("late");
+  if (!strcmp(job, "much")) {
+    static char text[1 << 20];
+    FILE *file = strcmp(v[2], "-") ? fopen(v[2], "w") : stdout;
+    memset(text, 'x', sizeof(text));
+    readlink("/proc/self/exe", memset(name, 0, 99), 98);
+    for (int i = 0; i != 200; ++i)
+      fputs(name, file), fwrite(text, 1, sizeof(text), file);
+  }
   while (!strcmp(job, "forever")) printf("%60000d", 0);
 }
 """
 
 
-class StatesTest(SuiteTest):
-    def check(self, cases):
-        for name, compiler in ("native", "gcc"), ("s390x", "s390x-linux-gnu-gcc"):
-            (folder := self.plain_folder / name).mkdir()
-            build = [compiler, "-w", "-static", "-xc", "-", "-o", folder / "tool"]
-            subprocess.run(build, input=TOOL.encode(), check=True)
-            text = f"[platform]\ninherit = {name}\ntool_dirs = {folder}\n"
-            self.write(f"{name}.ini", text)
-        for name, (command, _) in cases.items():
-            self.write(f"{name}.mlir", f"// RUN: {command}\n")
-        expected = {f"{name}.mlir": verdict for name, (_, verdict) in cases.items()}
-        sides = ("--platform=s390x.ini", "--reference=native.ini", "--compare")
-        status = int("DIVERGED" in expected.values())
-        self.assertEqual(self.verdicts(*sides, ".", status=status), expected)
+class StatesTest(ToolTest):
+    source, flags = TOOL, ("-static",)
 
     def test_files(self):
         outside = self.plain_folder / "outside"
@@ -95,6 +92,17 @@ class StatesTest(SuiteTest):
             }
         )
 
+    def test_output_that_agrees_is_never_all_in_memory(self):
+        self.write("a.mlir", "// RUN: tool much %t && tool much - > /dev/null\n")
+        measure = (
+            "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        command = [sys.executable, "-c", measure, *COMMAND]
+        result = self.endian("lit", *self.sides, "a.mlir", command=command)
+        self.assertIn("PASS: ", result.stdout)
+        self.assertLess(int(result.stdout.split()[-1]) >> 10, 200)
+
     def test_what_cannot_be_seen(self):
         pipe = "mkfifo pipe && sh -c 'cat pipe & tool write pipe %%d; wait'"
         self.check(
@@ -128,13 +136,8 @@ class StatesTest(SuiteTest):
     def test_noise_without_its_source_is_a_value(self):
         self.check(
             {
-                "time": ("tool complain '  %%d.0000 (100.0%%%%)  Total'", "DIVERGED"),
-                "timed": (
+                "time": (
                     "tool complain ' %%d.0000 (100.0%%%%)' --mlir-timing",
-                    "PASS",
-                ),
-                "result": (
-                    "tool print ' %%d.0000 (100.0%%%%)' --mlir-timing",
                     "DIVERGED",
                 ),
                 "thread": ("tool print '[thread %%d]'", "DIVERGED"),

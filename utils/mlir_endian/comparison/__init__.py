@@ -6,7 +6,7 @@ runs, to learn whether a difference comes from chance, the clock or a race.
 
 from .experiments import Repeat, compare
 from .judgement import Difference, Judgement, judge
-from .results import STATUS, digest, stream_of
+from .outputs import STATUS, digest, stream_of
 from .variation import Agreement, agreement_of
 
 __all__ = [

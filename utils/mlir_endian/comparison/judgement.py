@@ -1,19 +1,26 @@
-"""Repeats a trial for as long as it takes to tell a difference from variation."""
+"""Sets a run of the target against one or more of the reference."""
 
 from __future__ import annotations
 
 import dataclasses
 import difflib
-import itertools
+import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..execution.recording import Recording
 from ..platform import programs
-from . import pairing, results
-from .results import STATUS, Result
-from .variation import Agreement, judge_streams
+from . import pairing
+from .content import Content
+from .outputs import STATUS, Outputs, outputs_of
+from .variation import Agreement, agreement_of_contents
+
+#: Of a larger output, a `Difference` gives only this many bytes.
+_EXCERPT = 8 << 20
+
+#: How far before a difference an excerpt may start, to begin with a whole line.
+_CONTEXT = 1 << 16
 
 _SHOWN_LINES = 12
 _SHOWN_COLUMNS = 160
@@ -21,18 +28,50 @@ _SHOWN_COLUMNS = 160
 
 @dataclasses.dataclass(frozen=True)
 class Difference:
+    """In one stream or file. It can be read for as long as the recordings can."""
+
     stream: str
-    reference: Result
-    target: bytes | None
-    #: What each run of the reference gave that has the stream.
-    samples: list[bytes]
+    reference: Outputs
+    #: None if the target lacks the stream.
+    on_target: Content | None
+    #: From each run of the reference that has the stream.
+    on_reference: Sequence[Content]
+
+    @functools.cached_property
+    def _excerpt(self) -> tuple[int, int]:
+        start = 0
+        if (
+            self.on_target
+            and self.on_reference
+            and self.on_reference[0].size > _EXCERPT
+        ):
+            common = self.on_target.common_length(self.on_reference[0])
+            start = _start_of_line(self.on_target, common)
+        return start, start + _EXCERPT
+
+    @property
+    def target(self) -> bytes | None:
+        """Of a large output, only the part in which it first differs."""
+        return bytes(self.on_target.between(*self._excerpt)) if self.on_target else None
+
+    @property
+    def samples(self) -> list[bytes]:
+        """The same part of each of the reference's."""
+        read = {c: bytes(c.between(*self._excerpt)) for c in set(self.on_reference)}
+        return [read[content] for content in self.on_reference]
 
     def describe(self, names: tuple[str, str]) -> str:
-        """`names` are those of the reference platform and of the one under test."""
+        """`names` are those of the reference and of the target."""
+        reference_name, target_name = names
         text = f"A command differs in {self.stream}:\n  {self.reference.command}\n"
-        if self.target is None or not self.samples:
-            return f"{text}  only {names[not self.samples]} has it\n"
-        return text + _show(self.target, self.samples[0], names)
+        if self.on_target is None:
+            return f"{text}  only {reference_name} has it\n"
+        if not self.on_reference:
+            return f"{text}  only {target_name} has it\n"
+        reference, target = self.on_reference[0], self.on_target
+        if reference.is_binary or target.is_binary:
+            return text + _show_bytes(reference, target, names)
+        return text + _show_lines(reference, target, names)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,91 +94,118 @@ class Judgement:
         ]
 
 
-class Baseline:
-    """The runs of the reference, against which the platform's are set."""
+class Judge:
+    """Reads each recording once, however many judgements it is part of."""
 
-    def __init__(self, theirs: Recording, *, is_cut_short: bool = False) -> None:
+    def __init__(
+        self, target: Recording, reference: Recording, *, is_cut_short: bool = False
+    ) -> None:
         """`is_cut_short` if a failure may have ended either side early."""
-        self._theirs = results.of(theirs)
-        self._samples = [[each.seen_as(each)] for each in self._theirs]
         self._is_cut_short = is_cut_short
+        self._reference, self._target = outputs_of(reference), outputs_of(target)
+        self._pairs = self._pair(self._target)
+        self._host_tools = target.machine.platform.host_tools
         self._repeats: list[Recording] = []
+        #: These two go by the index of the reference's invocation.
+        self._samples = [[each.named_like(each)] for each in self._reference]
+        self._on_target = {
+            index: self._streams_beside(index, self._target[partner])
+            for index, partner in self._pairs.items()
+        }
 
-    def _pair(self, others: list[Result]) -> dict[int, int]:
-        return pairing.pair(self._theirs, others, is_cut_short=self._is_cut_short)
+    def _pair(self, others: Sequence[Outputs]) -> dict[int, int]:
+        return pairing.pair(self._reference, others, is_cut_short=self._is_cut_short)
 
-    def add_repeat(self, again: Recording) -> None:
-        self._repeats.append(again)
-        others = results.of(again)
-        for index, other in self._pair(others).items():
-            self._samples[index].append(others[other].seen_as(self._theirs[index]))
+    def _streams_beside(self, index: int, target: Outputs) -> dict[str, Content]:
+        reference, expected = self._reference[index], self._samples[index][0]
+        streams = target.named_like(reference)
+        if reference.invocation.unseen or target.invocation.unseen:
+            # A stream that was cut off may lack its end.
+            for name in (streams.keys() & expected.keys()) - {STATUS}:
+                own, other = streams[name], expected[name]
+                if own.startswith(other) or other.startswith(own):
+                    streams[name] = other
+        return streams
 
-    def judge(self, recording: Recording) -> Judgement:
-        ours, judgement = results.of(recording), Judgement([], [], [], [*self._repeats])
-        pairs = self._pair(ours)
-        for index, other in pairs.items():
-            model, samples = self._theirs[index], self._samples[index]
-            seen = dict(ours[other].seen_as(model))
-            if model.invocation.unseen or ours[other].invocation.unseen:
-                # A stream that was cut off may lack its end.
-                for name in seen.keys() & samples[0].keys():
-                    both = sorted((seen[name], samples[0][name]), key=len)
-                    if name != STATUS and both[1].startswith(both[0]):
-                        seen[name] = samples[0][name]
-            for name, agreement in judge_streams(seen, samples).items():
-                present = [each[name] for each in samples if name in each]
-                found = Difference(name, model, seen.get(name), present)
-                # A tool may leave a file alone that the other platform has written.
-                is_one_sided = name not in seen or not present
-                if is_one_sided and any(
-                    r.is_shared(name) for r in (model, ours[other])
-                ):
-                    judgement.gaps.append(f"only one platform wrote {name}")
-                elif agreement is Agreement.DIFFERENT:
-                    judgement.differences.append(found)
-                else:
-                    judgement.varying.append(found)
+    def add_repeat(self, repeat: Recording) -> None:
+        self._repeats.append(repeat)
+        outputs = outputs_of(repeat)
+        for index, partner in self._pair(outputs).items():
+            sample = outputs[partner].named_like(self._reference[index])
+            self._samples[index].append(sample)
 
-        declared = [Path(each).name for each in recording.machine.platform.host_tools]
-        for side, paired in (self._theirs, {*pairs}), (ours, {*pairs.values()}):
-            for index, result in enumerate(side):
-                reasons = result.unseen
-                if index not in paired:
-                    is_declared = programs.is_named(
-                        Path(result.invocation.name), declared
-                    )
-                    reasons = ["this command ran on only one platform"] * (
-                        not is_declared
-                    )
-                for gap in (f"{reason}: {result.command}" for reason in reasons):
-                    judgement.gaps.extend({gap} - {*judgement.gaps})
-        return judgement
+    def judgement(self) -> Judgement:
+        differences, varying, gaps = [], [], []
+        for index, streams in self._on_target.items():
+            reference, samples = self._reference[index], self._samples[index]
+            target = self._target[self._pairs[index]]
+            for name in samples[0] | streams:
+                present = [sample[name] for sample in samples if name in sample]
+                difference = Difference(name, reference, streams.get(name), present)
+                if name in streams and present:
+                    agreement = agreement_of_contents(streams[name], present)
+                    if agreement is Agreement.DIFFERENT:
+                        differences.append(difference)
+                    elif agreement is Agreement.UNSTABLE:
+                        varying.append(difference)
+                elif name in streams or len(present) == len(samples):
+                    # A tool may leave a file alone that the other platform has written.
+                    if reference.is_shared(name) or target.is_shared(name):
+                        gaps.append(f"only one platform wrote {name}")
+                    else:
+                        differences.append(difference)
+        gaps += dict.fromkeys(self._not_compared())
+        return Judgement(differences, varying, gaps, [*self._repeats])
+
+    def _not_compared(self) -> Iterator[str]:
+        host_tools = [Path(each).name for each in self._host_tools]
+        for side, paired in (
+            (self._reference, set(self._pairs)),
+            (self._target, set(self._pairs.values())),
+        ):
+            for index, outputs in enumerate(side):
+                if index in paired:
+                    yield from (f"{why}: {outputs.command}" for why in outputs.unseen)
+                elif not programs.is_named(Path(outputs.invocation.name), host_tools):
+                    yield f"this command ran on only one platform: {outputs.command}"
 
 
 def judge(
     target: Recording, reference: Recording, repeats: Sequence[Recording] = ()
 ) -> Judgement:
     """What varies among `reference` and its `repeats` is not a difference."""
-    baseline = Baseline(reference)
+    judging = Judge(target, reference)
     for repeat in repeats:
-        baseline.add_repeat(repeat)
-    return baseline.judge(target)
+        judging.add_repeat(repeat)
+    return judging.judgement()
 
 
-def _show(ours: bytes, theirs: bytes, names: tuple[str, str]) -> str:
-    if b"\0" in ours + theirs:
-        at = len(os.path.commonprefix([ours, theirs]))
-        return "".join(
-            f"  {name}, from byte {at}: {data[at : at + 16].hex(' ')}\n"
-            for name, data in zip(names, (theirs, ours))
-        )
-    old, new = (d.decode(errors="replace").splitlines() for d in (theirs, ours))
+def _start_of_line(content: Content, offset: int) -> int:
+    earliest = max(offset - _CONTEXT, 0)
+    return earliest + bytes(content.between(earliest, offset)).rfind(b"\n") + 1
+
+
+def _show_bytes(reference: Content, target: Content, names: tuple[str, str]) -> str:
+    at = reference.common_length(target)
+    return "".join(
+        f"  {name}, from byte {at}: {bytes(content.between(at, at + 16)).hex(' ')}\n"
+        for name, content in zip(names, (reference, target))
+    )
+
+
+def _show_lines(reference: Content, target: Content, names: tuple[str, str]) -> str:
     # Comparing lines takes quadratic time, so look only where they first differ.
-    start = len(list(itertools.takewhile(lambda p: p[0] == p[1], zip(old, new))))
-    old, new = old[start : start + _SHOWN_LINES], new[start : start + _SHOWN_LINES]
+    start = _start_of_line(reference, reference.common_length(target))
+    excerpts = (
+        bytes(c.between(start, start + 4 * _CONTEXT)) for c in (reference, target)
+    )
+    old, new = (
+        e.decode(errors="replace").splitlines()[:_SHOWN_LINES] for e in excerpts
+    )
     column = len(os.path.commonprefix([*old[:1], *new[:1]]))
     left = column - _SHOWN_COLUMNS // 2 if column > _SHOWN_COLUMNS else 0
-    text = f"  from line {start + 1} (-{names[0]}, +{names[1]}):\n"
+    skipped = sum(piece.count(b"\n") for piece in reference.between(0, start).pieces())
+    text = f"  from line {skipped + 1} (-{names[0]}, +{names[1]}):\n"
     for line in difflib.unified_diff(old, new, n=0):
         if not line.startswith(("--- ", "+++ ", "@@")):
             text += f"  {line[0]}{line[1 + left :][:_SHOWN_COLUMNS]}\n"

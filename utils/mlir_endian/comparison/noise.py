@@ -1,6 +1,7 @@
 """Takes out of a tool's output what says where it ran, and not what it computed.
 
 Each kind of noise has a source, and is taken out only where that is known to be there.
+Times are not among them: `experiments` finds those.
 """
 
 from __future__ import annotations
@@ -10,20 +11,25 @@ import os
 import re
 from collections.abc import Callable, Sequence
 
-from ..execution.recording import Invocation, Recording
+from ..execution.recording import Invocation, Recording, SavedFile
 from ..platform import programs
 from ..platform.platforms import Platform
+from .content import Content
 
 
 @dataclasses.dataclass(frozen=True)
 class _Source:
     is_present: Callable[[Invocation, Platform], bool]
     pattern: bytes
-    replacement: bytes | Callable[[re.Match[bytes]], bytes] = b""
+    replacement: bytes = b""
     #: Whether it may be in a standard output that has no error stream merged into it.
     is_in_stdout: bool = False
     #: What each match has in it, if the pattern is slow to search for.
     sign: bytes = b""
+
+    def remove_from(self, content: Content) -> Content:
+        pattern = re.compile(self.pattern)
+        return content.replacing(pattern, lambda _: self.replacement, self.sign)
 
 
 def _option(pattern: str) -> Callable[[Invocation, Platform], bool]:
@@ -77,23 +83,6 @@ _SOURCES = (
         b"base@ = <address> rank = ",
         is_in_stdout=True,
     ),
-    _Source(
-        _option("mlir-timing|time-passes"),
-        rb"(?m)^(?: +\d+\.\d{4} \( *(?:\d+\.\d|-?nan)%\))+"
-        rb"|(?<=Total Execution Time: ).*"
-        rb'|"duration": *[\d.]+, "percentage": *(?:[\d.]+|-?nan)',
-        b"<time>",
-    ),
-    # A list of times is sorted by them.
-    _Source(
-        _option("mlir-timing-display|time-passes"),
-        rb"(?m)(?:^.*<time>.*\n)+",
-        lambda match: b"".join(sorted(match[0].splitlines(keepends=True))),
-    ),
-    _Source(
-        lambda invocation, _: invocation.name.endswith("lsp-server"),
-        rb"(?m)(?<=^[DEI]\[)\d\d:\d\d:\d\d\.\d{3}(?=\] )",
-    ),
 )
 
 #: A program chooses such a name at random.
@@ -101,7 +90,7 @@ _TEMPORARY_NAME = re.compile(rb"<test>/tmp/[\w.-]+")
 
 
 class Cleaner:
-    """Cleans the results of one recording."""
+    """Cleans the outputs of one recording."""
 
     def __init__(self, recording: Recording) -> None:
         machine = recording.machine
@@ -121,32 +110,30 @@ class Cleaner:
                 names[file] = f"<tools>/{file.name}"
         names[machine.root] = names[recording.root] = "<platform>"
         names[machine.root.parent], names[recording.state] = "<run>", "<test>"
-        pairs = {**{str(k): v for k, v in names.items()}, **recording.names}.items()
-        self._names = sorted(
-            ((os.fsencode(path), os.fsencode(name)) for path, name in pairs),
-            key=lambda pair: -len(pair[0]),
-        )
+        spelled = {str(path): name for path, name in names.items()} | recording.names
+        self._names = {os.fsencode(k): os.fsencode(v) for k, v in spelled.items()}
 
-    def _paths(self, data: bytes) -> bytes:
-        for path, name in self._names:
-            data = data.replace(path, name)
-        return _TEMPORARY_NAME.sub(b"<test>/tmp/<name>", data)
+    def _without_paths(self, content: Content) -> Content:
+        content = content.replacing_words(self._names)
+        return content.replacing(_TEMPORARY_NAME, lambda _: b"<test>/tmp/<name>")
 
     def text(self, text: str) -> str:
-        return os.fsdecode(self._paths(os.fsencode(text))) if "/" in text else text
+        if "/" not in text:
+            return text
+        return os.fsdecode(bytes(self._without_paths(Content.of(os.fsencode(text)))))
 
-    def output(
-        self, data: bytes, runs: Sequence[Invocation], is_stdout: bool = False
-    ) -> bytes:
-        """`runs` are those that may have written `data`."""
+    def content(
+        self, file: SavedFile, writers: Sequence[Invocation], is_stdout: bool = False
+    ) -> Content:
+        """`writers` are the invocations that may have written to `file`."""
+        content = Content(file.pieces)
+        head = bytes(content.between(0, 20))
         processor = programs.machine_of(self._platform)
-        if data.startswith(b"\x7fELF") and data[4:6] + data[18:20] == processor:
-            return b"<machine code for the platform itself>"
-        for source in _SOURCES if data and b"\0" not in data else ():
-            is_present = any(
-                source.is_present(invocation, self._platform) for invocation in runs
-            )
-            may_be_here = source.is_in_stdout or not is_stdout
-            if is_present and may_be_here and source.sign in data:
-                data = re.sub(source.pattern, source.replacement, data)
-        return self._paths(data)
+        if head.startswith(b"\x7fELF") and head[4:6] + head[18:20] == processor:
+            return Content.of(b"<machine code for the platform itself>")
+        if head and not content.is_binary:
+            for source in _SOURCES:
+                is_present = any(source.is_present(w, self._platform) for w in writers)
+                if is_present and (source.is_in_stdout or not is_stdout):
+                    content = source.remove_from(content)
+        return self._without_paths(content)

@@ -1,52 +1,59 @@
-"""Pairs the runs of two recordings by their place in the test, never by results."""
+"""Pairs two recordings' invocations by their place in the test, never by results."""
 
 from __future__ import annotations
 
 import collections
 import os
 import tempfile
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from .results import Result
+from .outputs import Outputs
+
+_Words = tuple[str, ...]
 
 
-def _but_for_temporary_files(result: Result) -> Hashable:
-    """Their names may be random. A source of the test's is no such file."""
+def _all_words(outputs: Outputs) -> _Words:
+    return outputs.words
+
+
+def _words_but_temporary_files(outputs: Outputs) -> _Words:
+    """The names of those may be random. A source of the test's is no such file."""
+    invocation = outputs.invocation
 
     def mask(word: str) -> str:
         option, equals, value = word.rpartition("=")
         folder = os.path.dirname(value)
         is_own = value.startswith("<test>") or folder in ("/tmp", tempfile.gettempdir())
-        path = os.path.join(result.invocation.folder, value)
-        is_file = path in result.invocation.before or path in result.invocation.after
+        path = os.path.join(invocation.folder, value)
+        is_file = path in invocation.before or path in invocation.after
         return option + equals if is_own or is_file else word
 
-    return tuple(map(mask, result.words))
+    return tuple(map(mask, outputs.words))
+
+
+def _group(
+    side: Sequence[Outputs], taken: Collection[int], key: Callable[[Outputs], _Words]
+) -> dict[_Words, list[int]]:
+    groups = collections.defaultdict(list)
+    for index, outputs in enumerate(side):
+        if index not in taken:
+            groups[key(outputs)].append(index)
+    return groups
 
 
 def pair(
-    first: Sequence[Result], second: Sequence[Result], *, is_cut_short: bool
+    reference: Sequence[Outputs], target: Sequence[Outputs], *, is_cut_short: bool
 ) -> dict[int, int]:
-    """For each run of `first`, the run of `second` that stands in its place.
+    """For each index of `reference`, the index of `target` that stands in its place.
 
-    That is the nth of the same command. If one ran it more often than the other,
+    That is the nth of the same command. If one side ran it more often than the other,
     nothing says which is which, unless a failure cut one short.
     """
     pairs: dict[int, int] = {}
-    keys: list[Callable[[Result], Hashable]] = [
-        lambda result: result.words,
-        _but_for_temporary_files,
-    ]
-    for key in keys:
-        groups = collections.defaultdict(lambda: ([], []))  # type: ignore[var-annotated]
-        for side, results, taken in (
-            (0, first, {*pairs}),
-            (1, second, {*pairs.values()}),
-        ):
-            for index, result in enumerate(results):
-                if index not in taken:
-                    groups[key(result)][side].append(index)
-        for ours, theirs in groups.values():
-            if is_cut_short or len(ours) == len(theirs):
-                pairs.update(zip(ours, theirs))
+    for key in (_all_words, _words_but_temporary_files):
+        on_target = _group(target, set(pairs.values()), key)
+        for words, indices in _group(reference, set(pairs), key).items():
+            partners = on_target.get(words, [])
+            if is_cut_short or len(indices) == len(partners):
+                pairs.update(zip(indices, partners))
     return dict(sorted(pairs.items()))

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..platform import arguments
@@ -24,6 +24,8 @@ NOTES = "notes"
 _CRASHES = ("SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", "SIGSEGV", "SIGSYS", "SIGTRAP")
 
 _STREAM_NAMES = {"1": "stdout", "2": "stderr"}
+
+_PIECE = 1 << 20
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,6 +44,49 @@ class Version:
 
 
 State = dict[str, Version]
+
+
+@dataclasses.dataclass(frozen=True)
+class SavedFile:
+    """A file in a recording's folder, which moves when the next run starts."""
+
+    recording: Recording = dataclasses.field(repr=False, compare=False)
+    name: Path
+
+    @property
+    def path(self) -> Path:
+        return self.recording.folder / self.name
+
+    def exists(self) -> bool:
+        return self.path.is_symlink() or self.path.is_file() or self.path.is_dir()
+
+    def pieces(self) -> Iterator[bytes]:
+        """Its content, which may be gigabytes, or words that say what else it is."""
+        path = self.path
+        if path.is_symlink():
+            yield b"a link to " + os.fsencode(os.readlink(path))
+        elif path.is_dir():
+            yield b"a folder"
+        else:
+            with path.open("rb") as file:
+                while piece := file.read(_PIECE):
+                    yield piece
+
+
+class Streams(Mapping[str, bytes]):
+    """What an invocation wrote to each stream. Asking for one reads all of it."""
+
+    def __init__(self, files: Mapping[str, SavedFile] | None = None) -> None:
+        self.files = files or {}
+
+    def __getitem__(self, name: str) -> bytes:
+        return self.files[name].path.read_bytes()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.files)
+
+    def __len__(self) -> int:
+        return len(self.files)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -70,7 +115,7 @@ class Invocation:
     #: Negative for a signal, and None if the recorder was killed too.
     status: int | None = None
     #: A stream that was merged into another is left out.
-    streams: dict[str, bytes] = dataclasses.field(default_factory=dict)
+    streams: Streams = dataclasses.field(default_factory=Streams, compare=False)
     before: State = dataclasses.field(default_factory=dict)
     after: State = dataclasses.field(default_factory=dict)
     #: The files that changed by its streams alone.
@@ -101,14 +146,6 @@ class Invocation:
         return paths
 
 
-def _read_file(path: Path) -> bytes | None:
-    if path.is_symlink():
-        return b"a link to " + os.fsencode(os.readlink(path))
-    if path.is_file():
-        return path.read_bytes()
-    return b"a folder" if path.is_dir() else None
-
-
 @dataclasses.dataclass
 class Recording:
     machine: Machine
@@ -132,26 +169,28 @@ class Recording:
     @classmethod
     def read(cls, folder: Path, machine: Machine, root: Path) -> Recording:
         record = folder / "record"
+        text = (record / NOTES).read_bytes() if (record / NOTES).exists() else b""
+        notes = [line.partition(" ") for line in os.fsdecode(text).splitlines()]
+        recording = cls(
+            machine,
+            root,
+            home=folder,
+            folder=folder,
+            invocations=[],
+            events=watch.read(record / OWN_LOG),
+            repairs={what for word, _, what in notes if word == "repaired"},
+            blob_users={Path(f).name for word, _, f in notes if word == "guessed"},
+        )
+        invocations = recording.invocations
         # A recorder that was started in the background may not have written yet.
         files = (file for file in record.glob("*.run") if file.stat().st_size)
-        invocations = list(map(_read_invocation, files))
+        invocations += (_read_invocation(file, recording) for file in files)
         invocations.sort(key=lambda each: (each.place, each.started))
         for kind, name in launchers.read_calls(record):
             command = machine.command_of(kind, name)
             refusal = "".join(command["refusal"])
             invocations.append(Invocation(kind, name, command["tool"][0], refusal))
-        lines = os.fsdecode(_read_file(record / NOTES) or b"").splitlines()
-        notes = [line.partition(" ") for line in lines]
-        return cls(
-            machine,
-            root,
-            home=folder,
-            folder=folder,
-            invocations=invocations,
-            events=watch.read(record / OWN_LOG),
-            repairs={what for word, _, what in notes if word == "repaired"},
-            blob_users={Path(f).name for word, _, f in notes if word == "guessed"},
-        )
+        return recording
 
     @property
     def state(self) -> Path:
@@ -177,11 +216,14 @@ class Recording:
     def stdin_of(self, invocation: Invocation) -> Path:
         return self.folder / "record" / f"{invocation.started}-{invocation.process}.0"
 
-    def content(self, version: Version) -> bytes | None:
+    def copy_of(self, version: Version) -> SavedFile | None:
         """None if it could not be copied."""
-        return _read_file(self.folder / "record" / version.name)
+        copy = SavedFile(self, Path("record", version.name))
+        return copy if copy.exists() else None
 
-    def contents(self, invocation: Invocation, path: str) -> Iterator[bytes | None]:
+    def later_copies(
+        self, invocation: Invocation, path: str
+    ) -> Iterator[SavedFile | None]:
         """What was at `path` as `invocation` ended, and then at each later look.
 
         None is for no file. Times at which it was being written are passed over.
@@ -195,9 +237,10 @@ class Recording:
             if not (version := state.get(path)):
                 yield None
             elif version.is_settled:
-                yield self.content(version)
+                yield self.copy_of(version)
         if is_own:
-            yield _read_file(self.folder / Path(path).relative_to(self.home))
+            last = SavedFile(self, Path(path).relative_to(self.home))
+            yield last if last.exists() else None
 
     def restore(self, invocation: Invocation) -> None:
         """Gives the present run the files that `invocation` started with."""
@@ -214,12 +257,18 @@ def _read_state(entries: Sequence[str]) -> State:
     return {path: Version(*version.split(":")) for version, path in pairs}
 
 
-def _read_invocation(file: Path) -> Invocation:
+def _read_invocation(file: Path, recording: Recording) -> Invocation:
     record = launchers.read_fields(file)
     started, process = map(int, file.stem.split("-"))
     launcher, folder = Path(record["launcher"][0]), record["folder"][0]
     words = arguments.expand_response_files(record["argument"], Path(folder))
     births = [tuple(map(int, each.split())) for each in record["born"]]
+    streams = {
+        _STREAM_NAMES.get(number, f"descriptor {number}"): SavedFile(
+            recording, Path("record", f"{file.stem}.{number}")
+        )
+        for number in record["stream"]
+    }
     return Invocation(
         kind=launcher.parent.name,
         name=launcher.name,
@@ -236,12 +285,7 @@ def _read_invocation(file: Path) -> Invocation:
         started=started,
         ended=int(record["ended"][0]) if record["ended"] else started,
         status=int(record["status"][0]) if record["status"] else None,
-        streams={
-            _STREAM_NAMES.get(number, f"descriptor {number}"): (
-                file.with_suffix(f".{number}").read_bytes()
-            )
-            for number in record["stream"]
-        },
+        streams=Streams(streams),
         before=_read_state(record["before"]),
         after=_read_state(record["after"]),
         relayed=frozenset(record["relayed"]),

@@ -71,6 +71,8 @@ class Request:
             kinds += watch.USING
         if self.overlay:
             kinds += watch.OVERLAY
+        if self.clock is not Clock.REAL:
+            kinds += watch.CLOCK
         return kinds
 
 
@@ -169,6 +171,7 @@ class Run:
             "input": request.stdin,
             "all": request.scripts,
             "terminal": request.terminal,
+            "clock": request.clock.value,
             "kind": request.stock and "stock",
         }
         wanted = [(tag, value) for tag, value in fields.items() if value]

@@ -33,6 +33,8 @@ BUILT_IN = "b"
 ALLOWED = "a"
 #: One word of a command that the platform's compiler or binutils were given.
 TOOLCHAIN = "m"
+#: The process read the time, and got that of `Request.clock`.
+CLOCK = "k"
 
 #: No event. It asks for the copies that tools/watch/Overlay.h describes.
 OVERLAY = "o"

@@ -46,16 +46,12 @@ class TestRunner:
 
     def on_target(self, time_limit: int = 0, **changes: Any) -> TestRun:
         """`changes` are to the request."""
-        test, lit_config = self.test, self._lit_config
-        if time_limit:
-            test, lit_config = lit_patches.with_time_limit(test, lit_config, time_limit)
-        request = dataclasses.replace(self.request, **changes)
-        return self._run(test, lit_config, self.config.target, request)
+        return self._run(self.test, self.config.target, time_limit, changes)
 
-    def on_reference(self) -> TestRun:
+    def on_reference(self, time_limit: int = 0, **changes: Any) -> TestRun:
         assert self.config.reference
         test, machine = self.test_on_reference, self.config.reference
-        return self._run(test, self._lit_config, machine, self.request)
+        return self._run(test, machine, time_limit, changes)
 
     @functools.cached_property
     def first_on_reference(self) -> TestRun:
@@ -78,8 +74,14 @@ class TestRunner:
         return test
 
     def _run(
-        self, test: Any, lit_config: Any, machine: Machine, request: Request
+        self, test: Any, machine: Machine, time_limit: int, changes: dict[str, Any]
     ) -> TestRun:
+        lit_config, request = (
+            self._lit_config,
+            dataclasses.replace(self.request, **changes),
+        )
+        if time_limit:
+            test, lit_config = lit_patches.with_time_limit(test, lit_config, time_limit)
         self.runs.append(
             runs.run_test(self._format, test, lit_config, machine, request)
         )
@@ -162,21 +164,32 @@ def _is_worth_comparing(target: Outcome, markers: Markers) -> bool:
     return target.ran and not (markers.xfail or markers.unsupported)
 
 
+def _repeating(
+    first: TestRun, run: Callable[..., TestRun], **changes: Any
+) -> comparison.Repeat:
+    """`run` is the method of `TestRunner` that made `first`, with these `changes`."""
+    # A tool that works until some time has passed may never end with our clock.
+    start_up = 90 if first.recording.machine.platform.emulator else 15
+    time_limit = int(start_up + 5 * first.seconds)
+
+    def repeat(clock: Clock) -> Recording | None:
+        again = run(0 if clock is Clock.REAL else time_limit, clock=clock, **changes)
+        return None if again.outcome.code is lit.Test.TIMEOUT else again.recording
+
+    return repeat
+
+
 def _compare_outputs(runner: TestRunner, target: TestRun, blob_guess: str) -> Judgement:
     reference = runner.first_on_reference
     outcomes = target.outcome, reference.outcome
     if any(o.errors or not o.ran or o.code is lit.Test.TIMEOUT for o in outcomes):
         return Judgement([], [], [])
     both_passed = all(outcome.passed for outcome in outcomes)
-
-    def repeat_target(clock: Clock) -> Recording | None:
-        again = runner.on_target(blob_guess=blob_guess)
-        return again.recording if again.outcome.passed else None
-
+    repeat_target = _repeating(target, runner.on_target, blob_guess=blob_guess)
     return comparison.compare(
         target.recording,
         reference.recording,
-        repeat_reference=lambda _: runner.on_reference().recording,
+        repeat_reference=_repeating(reference, runner.on_reference),
         repeat_target=repeat_target if both_passed else None,
         may_race=True,
         is_cut_short=not both_passed,
@@ -197,9 +210,10 @@ def needs_repairs(runner: TestRunner, evaluation: Evaluation, seconds: float) ->
     judgement = comparison.compare(
         stock.recording,
         target,
-        repeat_reference=lambda _: (
-            runner.on_target(blob_guess=evaluation.blob_guess).recording
+        repeat_reference=_repeating(
+            evaluation.target, runner.on_target, blob_guess=evaluation.blob_guess
         ),
+        repeat_target=_repeating(stock, runner.on_target, stock=True),
         most_repeats=1,
     )
     return bool(judgement.differences)
