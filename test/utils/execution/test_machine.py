@@ -79,7 +79,7 @@ CASES = {
         f"sh -c 'starter spawn {BY_PATH}/mlir-opt opt %s' | grep -F '[1, 2]'",
         "PASS",
     ),
-    "warm": (
+    "argv0": (
         f"sh -c 'starter spawn {BY_PATH}/opt other --help' | grep 'USAGE: other'",
         "PASS",
     ),

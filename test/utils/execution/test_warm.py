@@ -77,20 +77,24 @@ class WarmTest(CommandTest):
         ):
             self.assertIn(line, seen[0])
 
-    def test_a_suite_with_its_own_library_path_stays_warm(self):
+    def test_a_tool_stays_warm_by_any_path_and_with_any_variables(self):
         self.write("own/lit.local.cfg", "config.environment['LD_LIBRARY_PATH'] = '/x'")
         # A command that runs cold becomes the emulator; a warm one stays a client.
         self.write(
             "probe.sh",
             """
-            mkfifo "$1"; mlir-opt "$1" & exec 9> "$1"
+            mkfifo "$1"; "${TOOL:-mlir-opt}" "$1" & exec 9> "$1"
             cat /proc/$!/comm; exec 9>&-; wait; rm "$1"
             """,
         )
         probe = "bash %S/../probe.sh %t | grep"
         test = f"// RUN: {probe} warm-client\n// RUN: env LD_X=1 {probe} warm-client\n"
+        llc = platforms.load("s390x").tool_dirs[0] / "llc"
+        test += f"// RUN: env TOOL={llc} {probe} warm-client\n"
         self.write("own/a.mlir", test)
-        result = self.endian("lit", "--platform=s390x", ".", "-v")
+        (temporary := self.plain_folder / "a,b:c").mkdir()
+        env = {"TMPDIR": str(temporary)}
+        result = self.endian("lit", "--platform=s390x", ".", "-v", env=env)
         self.assertEqual(result.stdout.count("PASS: "), 1)
 
     def test_one_worker_serves_a_whole_recorded_suite(self):

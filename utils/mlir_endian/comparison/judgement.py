@@ -14,6 +14,7 @@ from ..platform import programs
 from . import pairing
 from .content import Content
 from .outputs import STATUS, Outputs, outputs_of
+from .own_code import OwnCode
 from .variation import Agreement, agreement_of_contents
 
 #: Of a larger output, a `Difference` gives only this many bytes.
@@ -101,7 +102,7 @@ class Judge:
         self, target: Recording, reference: Recording, *, is_cut_short: bool = False
     ) -> None:
         """`is_cut_short` if a failure may have ended either side early."""
-        self._is_cut_short = is_cut_short
+        self._is_cut_short, self._recordings = is_cut_short, (target, reference)
         self._reference, self._target = outputs_of(reference), outputs_of(target)
         self._pairs = self._pair(self._target)
         self._host_tools = target.machine.platform.host_tools
@@ -136,25 +137,31 @@ class Judge:
 
     def judgement(self) -> Judgement:
         differences, varying, gaps = [], [], []
+        own_code = OwnCode(*self._recordings)
         for index, streams in self._on_target.items():
             reference, samples = self._reference[index], self._samples[index]
             target = self._target[self._pairs[index]]
             for name in samples[0] | streams:
-                present = [sample[name] for sample in samples if name in sample]
-                difference = Difference(name, reference, streams.get(name), present)
-                if name in streams and present:
-                    agreement = agreement_of_contents(streams[name], present)
+                own, present = own_code.set_aside(
+                    name,
+                    (target, reference),
+                    streams.get(name),
+                    [sample[name] for sample in samples if name in sample],
+                )
+                difference = Difference(name, reference, own, present)
+                if own and present:
+                    agreement = agreement_of_contents(own, present)
                     if agreement is Agreement.DIFFERENT:
                         differences.append(difference)
                     elif agreement is Agreement.UNSTABLE:
                         varying.append(difference)
-                elif name in streams or len(present) == len(samples):
+                elif own or len(present) == len(samples):
                     # A tool may leave a file alone that the other platform has written.
                     if reference.is_shared(name) or target.is_shared(name):
                         gaps.append(f"only one platform wrote {name}")
                     else:
                         differences.append(difference)
-        gaps += dict.fromkeys(self._not_compared())
+        gaps += dict.fromkeys([*self._not_compared(), *own_code.doubts()])
         return Judgement(differences, varying, gaps, [*self._repeats])
 
     def _not_compared(self) -> Iterator[str]:

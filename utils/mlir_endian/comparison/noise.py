@@ -12,7 +12,6 @@ import re
 from collections.abc import Callable, Sequence
 
 from ..execution.recording import Invocation, Recording, SavedFile
-from ..platform import programs
 from ..platform.platforms import Platform
 from .content import Content
 
@@ -127,11 +126,7 @@ class Cleaner:
     ) -> Content:
         """`writers` are the invocations that may have written to `file`."""
         content = Content(file.pieces)
-        head = bytes(content.between(0, 20))
-        processor = programs.machine_of(self._platform)
-        if head.startswith(b"\x7fELF") and head[4:6] + head[18:20] == processor:
-            return Content.of(b"<machine code for the platform itself>")
-        if head and not content.is_binary:
+        if not content.is_binary:
             for source in _SOURCES:
                 is_present = any(source.is_present(w, self._platform) for w in writers)
                 if is_present and (source.is_in_stdout or not is_stdout):
