@@ -115,7 +115,8 @@ class Machine:
             launchers.write(self.root, recorder.name, [*build.starter, str(file)])
         else:
             recorder.symlink_to(file)
-        self.watch = watch.Watch.set_up(build, self.platform, self.root)
+            # Only here: tools/watch would hand the script above back to itself.
+            self.watch = watch.Watch.set_up(build, self.platform, self.root)
         watching = {
             "host-watch": self.watch.host,
             "guest-watch": self.watch.guest,

@@ -58,7 +58,8 @@ def _toolchain(platform: Platform) -> Iterator[tuple[str, object]]:
             cross |= {k: str(file) for k, v in _CODE_MAKERS.items() if v == name}
     for name, tool in cross.items():
         yield f"cross {name}", tool
-    if platform.sysroot:
+    # A bundle's has no headers.
+    if platform.sysroot and (platform.sysroot / "usr" / "include").is_dir():
         yield "compiler-flag", f"--sysroot={platform.sysroot}"
         # A compiler would take its own C and C++ libraries before the sysroot's.
         yield "compiler-flag", f"-B{platform.sysroot}/usr/lib/{prefix.rstrip('-')}"
