@@ -419,6 +419,11 @@ class NamesTest(CommandTest):
         result = self.endian(*arguments, command=command, status=2)
         self.assertIn(f"mlir-endian' setup s390x-{NEW}\n", result.stderr)
 
+    def test_a_build_whose_packages_are_gone(self):
+        self.write("p.ini", "[platform]\ninherit = s390x\npackages = deleted")
+        arguments = ("run", "--platform=p.ini", "mlir-opt")
+        self.assert_one_line("deleted is gone; build the project again", *arguments)
+
     def test_a_platform_names_its_reference(self):
         self.write("p/a.ini", "[platform]\ninherit = s390x\nreference = b.ini")
         self.write("p/b.ini", "[platform]\ninherit = native\nname = its-own")

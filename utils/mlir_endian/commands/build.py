@@ -180,9 +180,8 @@ def main(args: argparse.Namespace) -> int:
         else:
             side = building.build(target, reference, args.folder, request)
     except cmake.ConfigureError as error:
-        raise UserError(
-            f"{error}{_advice(error, args, rest, target, reference)}"
-        ) from None
+        what_to_try = _advice(error, args, rest, target, reference)
+        raise UserError(f"{error}{what_to_try}") from None
     tests = [str(args.folder / target.name)]
     if not side.has_lit_suite and any((source / "test").rglob("*.mlir")):
         tests.append(str(source / "test"))

@@ -29,6 +29,7 @@ _TEST_PACKAGES = [
     "gdb-multiarch",
     "help2man",
     "lintian",
+    "pkgconf",
     "protobuf-compiler",
     "python3-argparse-manpage",
     "python3-numpy",
