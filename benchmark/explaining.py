@@ -16,14 +16,15 @@ from .measure import Job, side_by_side
 _INPUTS = locations.SOURCE_ROOT / "test/utils/Inputs"
 
 
-def _planted(platform: str) -> str:
-    """The file of a platform that has the tests' pass with planted bugs."""
-    argv = [sys.executable, "-m", "utils.explain.planted", platform]
-    return subprocess.check_output(argv, cwd=_INPUTS.parents[1], text=True).strip()
+def _planted(setup: Setup) -> list[str]:
+    """The files of two platforms, with the tests' pass and program that have bugs."""
+    folder = setup.folder / "planted"
+    argv = [sys.executable, "-m", "utils.explain.planted", setup.platform, str(folder)]
+    return subprocess.check_output(argv, cwd=_INPUTS.parents[1], text=True).splitlines()
 
 
 def explain(setup: Setup) -> Iterator[Line]:
-    planted = _planted(setup.platform)
+    planted, program = _planted(setup)
     opt = "mlir-opt --load-pass-plugin=%mlir_lib_dir/libPlanted.so -p"
     # MLIR 20 renamed this tool.
     is_old = (versions.of_platform(load(setup.platform)) or 0) < 20
@@ -31,6 +32,7 @@ def explain(setup: Setup) -> Iterator[Line]:
     for work, platform, run, source in [
         ("bug in a pass", planted, f"{opt} 'any(planted-low-half)'", "planted/input"),
         ("crash in a pass", planted, f"{opt} 'any(planted-crash)'", "planted/input"),
+        ("bug in a plain program", program, "program memcpy <", "planted/input"),
         (
             "program",
             setup.platform,

@@ -16,7 +16,7 @@ class ProgramsTest(test_causes.ProgramsTest):
 
 
 class SourceTest(test_source.SourceTest):
-    platform, bugs = PLATFORM, ("low-half", "pack")
+    platform, bugs = PLATFORM, ("low-half",)
 
 
 class DebuggerTest(test_source.DebuggerTest):

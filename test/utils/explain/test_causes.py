@@ -166,6 +166,7 @@ class ProgramsTest(ProgramsCase):
             "limbs": ("memory-punning", "little-endian in memory"),
             "mask-bits": ("memory-punning", "with i1 little-endian"),
             "narrow-argument": ("calling-convention", "signext"),
+            "odd-width-slot": ("memory-punning", "i17"),
             "slot-width": ("memory-punning", "with i64 little-endian"),
         }
         with concurrent.futures.ThreadPoolExecutor(2) as pool:

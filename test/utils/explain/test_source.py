@@ -1,6 +1,5 @@
 """From a difference or a crash to the line of C++, in a pass with planted bugs."""
 
-import concurrent.futures
 import json
 import re
 import shlex
@@ -28,22 +27,28 @@ class PlantedCase(CommandTest):
 
 
 class SourceTest(PlantedCase):
-    bugs = tuple(bug for bug in planted.LINES if bug not in ("crash", "low-half"))
+    bugs = ("blob", "pack")
+
+    def first_place(self, bug):
+        report = self.explain(*self.opt(bug), planted.INPUT)
+        self.assertEqual(report["pass"], f"planted-{bug}")
+        first = report["source"][0]
+        self.assertEqual(first["file"], str(planted.SOURCE))
+        self.assertEqual(first["line"], planted.LINES[bug])
+        return report
 
     def test_the_true_line_is_listed_first(self):
-        with concurrent.futures.ThreadPoolExecutor(2) as pool:
-            commands = ((*self.opt(bug), planted.INPUT) for bug in self.bugs)
-            reports = list(pool.map(lambda words: self.explain(*words), commands))
-        for bug, report in zip(self.bugs, reports):
+        for bug in self.bugs:
             with self.subTest(bug):
-                self.assertEqual(report["pass"], f"planted-{bug}")
-                first, *others = report["source"]
-                self.assertEqual(first["file"], str(planted.SOURCE))
-                self.assertEqual(first["line"], planted.LINES[bug])
-                harmless = [s for s in others if s["function"] == "copyDense"]
-                self.assertEqual([s["reaches"] for s in harmless], [False, False])
-                is_blob = bug in ("blob", "import")
-                self.assertEqual(report["kind"], "blob-order" if is_blob else None)
+                self.first_place(bug)
+
+    def test_a_pass_that_asks_for_the_hosts_triple(self):
+        self.assertIn("a fixed target", self.first_place("host")["advice"])
+
+    def test_operations_that_are_created_as_arguments(self):
+        report = self.first_place("arguments")
+        self.assertEqual(report["kind"], "operation-order")
+        self.assertNotIn("raw", report["advice"])
 
     def test_a_crash_has_a_backtrace(self):
         report = self.explain(*self.opt("crash"), planted.INPUT)

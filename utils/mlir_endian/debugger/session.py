@@ -61,14 +61,14 @@ def plugins_of(words: Sequence[str], folder: Path) -> list[str]:
     return [os.path.realpath(folder / (each.value or "")) for each in given]
 
 
-def has_own_code(platform: Platform, invocation: Invocation) -> bool:
-    """Whether gdb could find anything of the user's in a run."""
+def own_images(platform: Platform, invocation: Invocation) -> list[Path]:
+    """The programs and libraries of the user's that gdb could find in it."""
     if not programs.machine(Path(invocation.tool)):
-        return False
+        return []
     images = programs.loaded_by(platform, Path(invocation.tool)).images
     own = [str(each) for each in images if elf.has_section(each, ".symtab")]
     own += plugins_of(invocation.words, Path(invocation.folder))
-    return any(not re.search(_OURS, each) for each in own)
+    return [Path(each) for each in own if not re.search(_OURS, each)]
 
 
 def _overlay(folders: Sequence[Path], merged: Path) -> None:
@@ -135,7 +135,10 @@ class Session:
             socket = None
             if platform.emulator:
                 socket = stack.enter_context(self._emulating(stdin, output))
+            # tools/watch would have the recorder start whatever gdb starts.
+            environment = dict(self._environment)
             job |= {
+                "preload": environment.pop("LD_PRELOAD", ""),
                 "program": str(command.program),
                 "argv": [*command.argv[len(command.route) :], *self._words],
                 "redirections": f"<{shlex.quote(stdin)}",
@@ -150,7 +153,7 @@ class Session:
                 f"from {__package__}.inside_gdb import {call.split('.')[0]}; {call}()"
             )
             own = {"MLIR_ENDIAN_GDB": str(self.folder), "SHELL": "/bin/sh"}
-            yield [gdb, "-q", "-ex", code], {**self._environment, **own}
+            yield [gdb, "-q", "-ex", code], environment | own
 
     def interact(self, options: Sequence[str], *, has_input: bool) -> int:
         """Gives the user a gdb that has stopped in `main`, and returns its status.

@@ -35,12 +35,8 @@ CONVENTION = Kind(
     "a wrapper that takes pointers",
 )
 
-_ADVICE_FOR_TOOLS = (
-    "look for code that reads raw bytes, such as getRawData or a cast pointer"
-)
 _ADVICE_FOR_PROGRAMS = (
-    "look for memory that is written at one width and read at another, for memory "
-    "that is never written, and at the declarations of C functions"
+    "look for memory that is written at one width and read at another"
 )
 _LEGALIZING = Options(legalize_bitcast=True).to_environment()
 _MOST_TRIES = 6
@@ -59,7 +55,7 @@ def blob_order(users: Iterable[str]) -> Suspect:
 class Diagnosis:
     #: A suspect that an experiment has confirmed.
     cause: Suspect | None = None
-    advice: str = ""
+    advice: str | None = None
     ruled_out: list[str] = dataclasses.field(default_factory=list)
     suspects: list[Suspect] = dataclasses.field(default_factory=list)
     #: After a stock run: whether the platforms agree once the plugin is loaded.
@@ -245,17 +241,17 @@ class CauseFinder:
             return None
         return suspect
 
-    def _advice(self, cause: Suspect | None) -> str:
+    def _advice(self, cause: Suspect | None) -> str | None:
         if self._found.plugin_repairs:
             return "load the plugin (drop --stock): with it, both platforms agree"
         if cause is None:
             if self._suspects(symptoms.HOST_NAME):
                 return symptoms.HOST_NAME.advice
-            if self.is_running:
+            if self.is_running and self._divergence.mismatch.shows_byte_order:
                 return _ADVICE_FOR_PROGRAMS
             if self._found.plugin_repairs is False:
                 return "a difference remains with the plugin; drop --stock to see it"
-            return _ADVICE_FOR_TOOLS
+            return None
         if cause.kind is findings.BITCAST:
             advice = "give --legalize-bitcast, or run the pass endian-legalize-bitcast"
             return f"drop --stock and {advice}" if self._stock else advice
@@ -270,6 +266,9 @@ class CauseFinder:
         cause = self._blob_order() or self._repairs()
         if not cause and (symptom := symptoms.find(streams)):
             cause = Suspect(symptom[0], f"not byte order: {symptom[1]}")
+        if not cause and self._divergence.is_reordering:
+            text = "not byte order: the same operations come in another order"
+            cause = Suspect(symptoms.OPERATION_ORDER, text)
         cause = cause or self._blobs()
         if self.is_running:
             for experiment in (

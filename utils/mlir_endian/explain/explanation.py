@@ -17,7 +17,7 @@ from ..execution import watch
 from ..options import Options
 from ..platform import pair
 from ..platform.platforms import Platform
-from . import debug_line, sites
+from . import debug_line, sites, symptoms
 from .causes import CauseFinder, Diagnosis
 from .experiments import Experiments
 from .listing import Place
@@ -27,6 +27,14 @@ from .stages import Divergence, StageFinder
 
 #: Makes sure that there is a gdb for a platform, or raises UserError.
 DebuggerProvider = Callable[[Platform], None]
+
+_ADVICE_FOR_RAW_BYTES = (
+    "raw bytes are in the host's order, so take numbers apart and put them together "
+    "with shifts"
+)
+_ADVICE_FOR_ATTRIBUTES = (
+    "; read attributes with getValues<T>(), and build them with DenseElementsAttr::get"
+)
 
 #: How a cleaned result spells the link to a test whose path has a space.
 _LINK = re.compile(r"^<run>/links/[^:]*")
@@ -92,6 +100,23 @@ def _on_both(tool: str, platforms: Sequence[Platform]) -> tuple[str, list[Platfo
     ]
 
 
+def _weigh_sites(found: Explanation, divergence: Divergence) -> None:
+    """Gives advice where a place or a pattern is evidence for it."""
+    diagnosis = found.diagnosis
+    guilty = [site.action for site in found.sites if site.is_guilty]
+    is_raw = bool({"takes", "makes", "casts"} & set(guilty))
+    if is_raw and diagnosis.cause and diagnosis.cause.kind is symptoms.OPERATION_ORDER:
+        diagnosis.cause = diagnosis.advice = None
+    if diagnosis.cause:
+        return
+    if is_raw or (divergence.mismatch.shows_byte_order and not diagnosis.advice):
+        diagnosis.advice = _ADVICE_FOR_RAW_BYTES
+        if divergence.pass_name:
+            diagnosis.advice += _ADVICE_FOR_ATTRIBUTES
+    elif "asks" in (guilty or [site.action for site in found.sites[:1]]):
+        diagnosis.advice = symptoms.HOST_NAME.advice
+
+
 def _explain_difference(
     found: Explanation,
     experiments: Experiments,
@@ -115,23 +140,27 @@ def _explain_difference(
         location and _LINK.sub(lambda _: target.command_line.input_name, location),
     )
 
-    arguments = target.command_line.arguments
+    is_mlirs_fault = diagnosis.plugin_repairs and not divergence.pass_name
+    seeks_line = not causes.is_running and not is_mlirs_fault
+    arguments, streams = target.command_line.arguments, pairs[name]
     try:
         if any(each.crashed for each in found.target.invocations):
             provide_debugger(target.platform)
             recording = target.record_for_debugger(arguments)
             if crash := recording.first_crash:
                 found.backtrace = backtraces.of(recording, crash)
-        is_mlirs_fault = diagnosis.plugin_repairs and not divergence.pass_name
-        if causes.is_running or is_mlirs_fault or not sites.has_own_code(experiments):
-            return
-        provide_debugger(target.platform)
-        frames = list(found.backtrace.frames.values()) if found.backtrace else []
-        if divergence.pass_name:
-            arguments = stages.tracing
-        found.sites = sites.find(experiments, arguments, divergence, frames)
+        if seeks_line and sites.has_own_code(experiments):
+            provide_debugger(target.platform)
+            if divergence.pass_name and divergence.lines:
+                arguments = stages.tracing
+                streams = divergence.lines[0].encode(), divergence.lines[1].encode()
+            finder = sites.SiteFinder(experiments, arguments, divergence, streams)
+            frames = list(found.backtrace.frames.values()) if found.backtrace else []
+            found.sites, found.notes = finder.find(frames), finder.notes
     except UserError as error:
-        found.notes.append(f"could not look for the line of source: {error}")
+        found.notes.append(f"could not use gdb: {error}")
+    if seeks_line:
+        _weigh_sites(found, divergence)
 
 
 def explain_command(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import dataclasses
 import re
 from collections.abc import Container, Sequence
@@ -21,6 +22,10 @@ _DEFINITION = re.compile(r'([#!][\w$.]+) = |\s+"?([\w$.-]+)"?: "0x')
 _BLOB_USE = re.compile(r'dense_resource<"?([^<>"]+)"?>')
 #: A blob starts with four bytes that give its alignment.
 _BLOB_ENTRY = re.compile(r'"?([\w$.-]+)"?\s*:\s*"0x[0-9A-Fa-f]{8}([0-9A-Fa-f]*)"')
+_NAME = re.compile(r"[%#!][\w$.-]+")
+_DEFINED_NAMES = re.compile(r"\s*([%#!][\w$.:-]+(?:, %[\w$.:-]+)*) = ")
+_BLOCK_ARGUMENT = re.compile(r"(%[\w$.-]+): ")
+_LOCATION_ALIAS = re.compile(r"^#loc\d* = .*|#loc\d*")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -127,6 +132,31 @@ def locate_text(lines: Sequence[str], text: str) -> Place:
     return locate(
         lines, next((i for i, t in enumerate(lines) if text in t), len(lines))
     )
+
+
+def _operations(lines: Sequence[str]) -> list[int]:
+    """A hash of each line, in which a name stands for the line that defines it."""
+    meanings: dict[str, str] = {}
+    hashes = []
+    for line in lines:
+        line = _LOCATION_ALIAS.sub("", line)
+        for name in _BLOCK_ARGUMENT.findall(line):
+            meanings.pop(name, None)
+        defined = _DEFINED_NAMES.match(line)
+        rest = line[defined.end() :] if defined else line
+        hashes.append(hash(_NAME.sub(lambda m: meanings.get(m[0], m[0]), rest)))
+        for index, name in enumerate(_NAME.findall(defined[1]) if defined else ()):
+            meanings[name] = f"<{hashes[-1]} {index}>"
+    return hashes
+
+
+def is_reordering(reference: Sequence[str], target: Sequence[str]) -> bool:
+    """Whether both have the same operations on the same operands, in another order."""
+    a, b = _operations(reference), _operations(target)
+    if a == b or collections.Counter(a) != collections.Counter(b):
+        return False
+    moved = (line for line, x, y in zip(reference, a, b) if x != y)
+    return any(_DEFINED_NAMES.match(line) or in_source(line) for line in moved)
 
 
 def _blob_digits(text: str) -> dict[str, str]:

@@ -38,9 +38,25 @@ def _numbers_in(type: str) -> collections.Counter[str]:
         found.update({name: n * count for name, n in _numbers_in(member).items()})
     if match := _NUMBERS.fullmatch(type):
         bits = int(match[3])
-        if (bits > 8 and bits % 8 == 0) or bits in (1, 2, 4):
+        if bits > 8 or bits in (1, 2, 4):
             found[match[2]] = 1
     return found
+
+
+def _whole_bytes(type: str) -> str:
+    """The type that fills the bytes in which an integer such as i17 is stored."""
+    match = re.fullmatch(r"i(\d+)", type)
+    return f"i{-(-int(match[1]) // 8) * 8}" if match else type
+
+
+def _can_swap(type: str) -> bool:
+    """Whether `_swap` can make all of it little-endian. A pointer needs nothing."""
+    if (members := program.members(type)) is not None:
+        return all(map(_can_swap, set(members)))
+    if not (match := _NUMBERS.fullmatch(type)):
+        return type.startswith("!llvm.ptr")
+    bits = int(match[3])
+    return bits % 8 == 0 or bits in (1, 2, 4) or (bits < 8 and not match[1])
 
 
 def _swap(new: Builder, value: str, type: str, chosen: Collection[str]) -> str:
@@ -71,11 +87,22 @@ def _swap(new: Builder, value: str, type: str, chosen: Collection[str]) -> str:
 
 
 def _load(new: Builder, operation: str, type: str, chosen: Collection[str]) -> str:
-    if type not in ("i1", "i2", "i4"):
+    if (wide := _whole_bytes(type)) == type:
         return _swap(new, new.value(operation), type, chosen)
-    # The byte may hold other lanes too, which only x86-64's back end masks off.
-    byte = new.value(operation.replace(f"-> {type} loc(", "-> i8 loc("))
-    return new.value(f"llvm.trunc {byte} : i8 to {type}")
+    # The bytes may hold other bits too, which only x86-64's back end masks off.
+    value = new.value(operation.replace(f"-> {type} loc(", f"-> {wide} loc("))
+    value = _swap(new, value, wide, [wide])
+    return new.value(f"llvm.trunc {value} : {wide} to {type}")
+
+
+def _stored(
+    new: Builder, value: str, type: str, chosen: Collection[str]
+) -> tuple[str, str]:
+    """The value to store in place of `value`, and its type."""
+    if (wide := _whole_bytes(type)) == type:
+        return _swap(new, value, type, chosen), type
+    value = new.value(f"llvm.zext {value} : {type} to {wide}")
+    return _swap(new, value, wide, [wide]), wide
 
 
 class Memory:
@@ -94,7 +121,8 @@ class Memory:
             match = _LOAD.match(line) or _STORE.match(line) or _GLOBAL.match(line)
             if match:
                 type = program.split(match.groups()[-1])[0]
-                if sum(_numbers_in(type).values()) > _MOST_NUMBERS:
+                is_large = sum(_numbers_in(type).values()) > _MOST_NUMBERS
+                if is_large or not _can_swap(_whole_bytes(type)):
                     self.is_complete = False
                 else:
                     self._types[index] = type
@@ -119,8 +147,9 @@ class Memory:
                 last = _load(new, load[2], type, chosen)
                 new.lines[-1] = load[1] + new.lines[-1].removeprefix(last)
             elif store := _STORE.match(line):
-                value = _swap(new, store[2], type, chosen)
-                new.lines.append(store[1] + value + store[3])
+                value, wide = _stored(new, store[2], type, chosen)
+                rest = store[3].replace(f" : ({type}, ", f" : ({wide}, ")
+                new.lines.append(store[1] + value + rest)
             else:
                 new.lines.append(re.sub(r"(?<=[{ ])constant, ", "", line, count=1))
             if index == self._entry:
@@ -133,7 +162,7 @@ class Memory:
         name, type = program.name_in(self._lines[index]), self._types[index]
         at = new.value(f'llvm.mlir.addressof @"{name}" : !llvm.ptr')
         value = new.value(f"llvm.load {at} {{alignment = 1}} : !llvm.ptr -> {type}")
-        value = _swap(new, value, type, chosen)
+        value, type = _stored(new, value, type, chosen)
         new.lines.append(
             f"llvm.store {value}, {at} {{alignment = 1}} : {type}, !llvm.ptr"
         )

@@ -17,6 +17,13 @@ _ELEMENTS_SHOWN = 4
 _SUSPECTS_SHOWN = 5
 _SITES_SHOWN = 8
 _EXCERPT = 100
+_ACTIONS = {
+    "takes": "takes bytes with {}",
+    "makes": "makes bytes with {}",
+    "casts": "reinterprets bytes with {}",
+    "asks": "asks about the host with {}",
+    "orders": "calls {} in an order that the compiler chooses",
+}
 _BOLD, _RED, _GREEN, _YELLOW = "1", "1;31", "1;32", "1;33"
 
 
@@ -47,24 +54,25 @@ def _advice(found: Explanation) -> str | None:
         return "have the tool write to its standard output or to a file"
     if found.verdict == "unstable":
         return "make the output repeatable; --mlir-disable-threading may help"
-    has_lead = any(site.reaches is not False for site in found.sites)
-    if has_lead and not found.diagnosis.cause:
-        return (
-            "start at the first of these places; raw bytes are in the host's order, "
-            "so read with getValues<T>(), build with DenseElementsAttr::get, and take "
-            "numbers apart with shifts"
+    return found.diagnosis.advice
+
+
+def _site(site: Site, record: dict[str, Any]) -> str:
+    facts = [_ACTIONS[site.action].format(site.through)] if site.through else []
+    if site.value:
+        expression, reference, target = site.value
+        facts.append(
+            f"{expression} is {reference} on {record['reference']}, and {target} on "
+            f"{record['platform']}"
         )
-    return found.diagnosis.advice or None
-
-
-def _site(site: Site) -> str:
-    reach = {
-        True: "; altering them changes what differs",
-        False: "; altering them leaves what differs alone",
-        None: "",
-    }
-    verb = "reinterprets" if site.action == "casts" else site.action
-    return f"{site.frame}\n  {verb} bytes with {site.through}{reach[site.reaches]}"
+    if site.is_guilty:
+        facts.append(
+            f"with {record['platform']}'s values here, the same output follows"
+        )
+    elif site.reaches is not None:
+        verb = "changes" if site.reaches else "does not account for"
+        facts.append(f"altering the values here {verb} what differs")
+    return "\n  ".join([str(site.frame), *facts])
 
 
 def _suspect(suspect: Suspect) -> str:
@@ -120,9 +128,15 @@ def to_json(found: Explanation | TestSummary) -> dict[str, Any]:
                 "action": site.action,
                 "through": site.through,
                 "reaches": site.reaches,
+                "guilty": site.is_guilty,
+                "value": site.value
+                and dict(
+                    zip(("expression", "reference", "test"), map(str, site.value))
+                ),
             }
             for site in found.sites
         ],
+        "notes": found.notes,
         "advice": _advice(found),
         "plugin_repairs": diagnosis.plugin_repairs,
         "debug": found.debug,
@@ -165,12 +179,16 @@ def _rows(found: Explanation, record: dict[str, Any]) -> Iterator[tuple[str, str
     yield "pattern", record["pattern"], ""
     if found.backtrace:
         yield "backtrace", "\n".join(found.backtrace.lines), ""
+    has_answer = cause or any(each.is_guilty for each in found.sites)
     if not is_repair:
-        yield "cause", cause or "none of those that diff can test", _YELLOW
+        yield "cause", cause if has_answer else "none that diff can test", _YELLOW
+    sites = [each for each in found.sites if not each.is_guilty]
+    suspects = [_site(each, record) for each in sites[:_SITES_SHOWN]]
+    suspects += map(_suspect, diagnosis.suspects[:_SUSPECTS_SHOWN])
     for label, items in (
-        ("ruled out", [] if cause else diagnosis.ruled_out),
-        ("suspects", [*map(_suspect, diagnosis.suspects[:_SUSPECTS_SHOWN])]),
-        ("source", [*map(_site, found.sites[:_SITES_SHOWN])]),
+        ("ruled out", [] if has_answer else diagnosis.ruled_out),
+        ("guilty", [_site(each, record) for each in found.sites if each.is_guilty]),
+        ("suspects", suspects),
         ("note", found.notes),
     ):
         if items:

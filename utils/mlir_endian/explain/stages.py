@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 
 from ..errors import UserError
+from ..platform import programs
 from ..platform.arguments import OUTPUT_OPTIONS, Argument
 from . import listing, parts, values
 from .listing import Place
@@ -57,6 +58,8 @@ class Divergence:
     #: The first lines that differ, on the reference and the target.
     lines: tuple[str, str] | None = None
     is_bytecode: bool = False
+    #: Whether the same operations come in another order.
+    is_reordering: bool = False
     #: The name of the pass's class.
     pass_class: str = ""
 
@@ -86,6 +89,11 @@ def _describe(
         place = Place()
     is_comparable = (": error: " in a) == (": error: " in b)
     mismatch = values.compare_lines(a, b) if is_comparable else values.Mismatch()
+    # Later passes may make more of a reordering, so only the first dump counts.
+    later = (n for n in range(index, len(reference)) if DUMP_HEADER.match(reference[n]))
+    end = next(later, None)
+    if listing.is_reordering(reference[:end], target[:end]):
+        return Divergence(stage, None, place, lines=(a, b), is_reordering=True)
     return Divergence(stage, None, place, mismatch, (a, b))
 
 
@@ -105,7 +113,13 @@ class StageFinder:
     def __init__(self, reference: ToolRunner, target: ToolRunner) -> None:
         self.reference, self.target = reference, target
         self.command_line = target.command_line
-        offered = reference.run(parse_options("--help")).stdout
+        #: A script may call a tool that has.
+        self._has_mlir = programs.is_script(reference.file) or (
+            programs.examine(reference.platform, reference.file).contains_mlir
+        )
+        offered = b""
+        if self._has_mlir:
+            offered = reference.run(parse_options("--help")).stdout
         #: Whether the tool is made like mlir-opt, and so can show its passes' work.
         self.is_opt = all(option in offered for option in _OPTIMIZER_OPTIONS)
         #: The input as the reference parsed it, in the generic form.
@@ -228,7 +242,7 @@ class StageFinder:
 
     def find(self, reference: bytes, target: bytes) -> Divergence:
         """Takes the first stream that differs, as each side wrote it."""
-        if found := self._parsing():
+        if self._has_mlir and (found := self._parsing()):
             return found
         found = self._passes() if self.is_opt and self.parsed else None
         found = self._blob_maker(found or self._output(reference, target))

@@ -19,6 +19,13 @@ NAN_SIGN = Kind(
     "nan-sign", Repair.NONE, "accept either sign, as the pattern {{-?}}nan does"
 )
 ROUNDING = Kind("rounding", Repair.NONE, "check fewer digits, or allow a tolerance")
+OPERATION_ORDER = Kind(
+    "operation-order",
+    Repair.NONE,
+    "C++ leaves the order of evaluating arguments open, and GCC's differs between "
+    "processors, so split a call such as create<A>(create<B>(...), create<C>(...)) "
+    "into statements; if there is none, look for a loop over a hashed container",
+)
 HOST_NAME = Kind(
     "host-name",
     Repair.NONE,

@@ -31,6 +31,7 @@ _FLOATS = {
     "f80": (15, 63),
     "f128": (15, 112),
 }
+_REORDERED = "the same values in another order"
 _SPIRV_MAGICS = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 
 _NUMBER = re.compile(
@@ -62,6 +63,11 @@ class Mismatch:
     offset: int | None = None
     #: The elements' type, where the text gives one.
     component: str | None = None
+
+    @property
+    def shows_byte_order(self) -> bool:
+        """Values come in another order for many reasons."""
+        return self.pattern not in (None, _REORDERED)
 
 
 def first_difference(a: AnyStr, b: AnyStr) -> int:
@@ -205,7 +211,7 @@ def _compare_numbers(reference: Iterable[Number], target: Iterable[Number]) -> M
     elif sorted(str(e.reference) for e in window) == sorted(
         str(e.target) for e in window
     ):
-        pattern = "the same values in another order"
+        pattern = _REORDERED
     return Mismatch(differing, pattern)
 
 

@@ -10,11 +10,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
+#include "llvm/TargetParser/Host.h"
 
 #include <cstring>
 
@@ -37,8 +39,9 @@ static int64_t getFirst(Operation *op) {
 }
 
 static Attribute takeLowHalf(Operation *op) {
-  const char *data = getDense(op).getRawData().data(); // BUG: low-half
-  return makeInteger(op, *reinterpret_cast<const int32_t *>(data));
+  const char *data = getDense(op).getRawData().data();
+  int32_t low = *reinterpret_cast<const int32_t *>(data); // BUG: low-half
+  return makeInteger(op, low);
 }
 
 static Attribute takeLowHalfRightly(Operation *op) {
@@ -61,8 +64,9 @@ static Attribute packBytes(Operation *op) {
 
 static Attribute readBlob(Operation *op) {
   auto attr = op->getAttrOfType<DenseResourceElementsAttr>("t.blob");
-  ArrayRef<char> data = attr.getRawHandle().getBlob()->getData(); // BUG: blob
-  return makeInteger(op, *reinterpret_cast<const int16_t *>(data.data()));
+  ArrayRef<char> data = attr.getRawHandle().getBlob()->getData();
+  int low = *reinterpret_cast<const int16_t *>(data.data()); // BUG: blob
+  return makeInteger(op, low);
 }
 
 static Attribute makeBlob(Operation *op) {
@@ -93,6 +97,29 @@ static Attribute lookUp(Operation *op) {
   static const char *const names[] = {nullptr, "b", "c", "d", "e", "f"};
   char index = getDense(op).getRawData().front();
   return makeInteger(op, *names[index % 6]); // BUG: crash
+}
+
+static Attribute askHost(Operation *op) {
+  std::string triple = llvm::sys::getProcessTriple(); // BUG: host
+  return makeInteger(op, triple.front() == 'x' ? 16 : 8);
+}
+
+static Value createCast(OpBuilder &builder, Type type, ValueRange inputs) {
+  OperationState state(builder.getUnknownLoc(),
+                       "builtin.unrealized_conversion_cast", inputs, type);
+  return builder.create(state)->getResult(0);
+}
+
+static Value createPair(OpBuilder &builder, Value first, Value second) {
+  return createCast(builder, builder.getI64Type(), {first, second});
+}
+
+static Attribute createOperations(Operation *op) {
+  auto builder = OpBuilder::atBlockEnd(&op->getRegion(0).front());
+  createPair(builder, // BUG: arguments
+             createCast(builder, builder.getI8Type(), {}),
+             createCast(builder, builder.getI16Type(), {}));
+  return makeInteger(op, 0);
 }
 
 static void noteSize(Operation *op) {
@@ -144,5 +171,7 @@ extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo mlirGetPassPluginInfo() {
             add("planted-array", readArray);
             add("planted-cast", castPointer);
             add("planted-crash", lookUp);
+            add("planted-host", askHost);
+            add("planted-arguments", createOperations);
           }};
 }

@@ -1,1 +1,1 @@
-"""What gdb's own Python runs for `debugger.py`. Nothing else can import its modules."""
+"""What gdb's own Python runs for `debugger.session`. Nothing else can import these."""
