@@ -142,7 +142,7 @@ class WholeBuildTest(SuiteTest):
 
     def test_known_differences_shards_and_the_cache(self):
         known = self.plain_folder / "known.txt"
-        known.write_text("Unknown/Bytes.*: reads the first byte\n")
+        known.write_text("bin/Unknown/Bytes.*: reads the first byte\n")
         cache = f"--cache={self.plain_folder}/cache"
         words = "--compare", f"--known={known}", cache, self.built / "bin/Unknown"
         expected = {

@@ -9,6 +9,7 @@ import contextlib
 import dataclasses
 import fcntl
 import json
+import os
 import re
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,6 @@ from typing import Any
 import lit.Test
 
 from ..errors import UserError
-from ..platform import programs
 from ..platform.platforms import Platform
 
 #: A test's TIMEOUT is meant for a real processor.
@@ -53,22 +53,21 @@ def _read_test(listed: dict[str, Any], ctest: str, platform: Platform) -> CTestT
         name, value = each["name"], each["value"]
         if name == "TIMEOUT" and platform.emulator:
             value *= _SLOWDOWN_OF_EMULATION
+        if name == "WORKING_DIRECTORY":
+            value = os.path.join(platform.build_dir or "", value)
         items = value if isinstance(value, list) else [value]
         if name not in _LABELS and not any(isinstance(item, dict) for item in items):
             properties[name] = tuple(map(str, items))
     command = _without_emulator(listed.get("command", []), platform)
+    if command and os.path.isabs(command[0]) and not os.path.exists(command[0]):
+        command = ()
     return CTestTest(listed["name"], command, tuple(properties.items()), ctest)
 
 
 def _without_emulator(command: list[str], platform: Platform) -> tuple[str, ...]:
     """CMake puts one before a target's program, which we start in our own way."""
-    if platform.starter and command[: len(platform.starter)] == list(platform.starter):
+    if command[: len(platform.starter)] == list(platform.starter):
         return tuple(command[len(platform.starter) :])
-    if command and Path(command[0]).name.startswith("qemu-"):
-        own = programs.machine_of(platform)
-        for index, word in enumerate(command):
-            if programs.machine(Path(word)) == own:
-                return tuple(command[index:])
     return tuple(command)
 
 

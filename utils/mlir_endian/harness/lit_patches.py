@@ -220,7 +220,10 @@ def run_script(test: Any, lit_config: Any, commands: list[str]) -> Any:
 
 def googletest_programs(finder: Any, *arguments: Any) -> list[str]:
     """The programs that lit's GoogleTest format finds in a folder. None is started."""
-    with replaced(finder, "get_num_tests", lambda *_: 1):
+    with (
+        replaced(finder, "get_num_tests", lambda *_: 1),
+        replaced(finder, "seen_executables", set()),
+    ):
         shards = finder.getTestsInDirectory(*arguments)
         return list(dict.fromkeys(os.path.normpath(s.getFilePath()) for s in shards))
 

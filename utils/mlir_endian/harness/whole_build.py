@@ -47,7 +47,11 @@ class BuildTests:
         self._reached: set[tuple[str, ...]] = set()
 
     def find(self) -> list[Any]:
-        tests = self._find_lit_tests(list(map(str, self._lit_suites())))
+        tests: list[Any] = []
+        for folder in self._lit_suites():
+            # lit may have found a suite already, below another one.
+            if all(records.of_config(test.config).folder != folder for test in tests):
+                tests += self._find_lit_tests([str(folder)])
         for test in tests:
             if isinstance(test, ProgramTest):
                 self._reach(test.call)
