@@ -1,7 +1,8 @@
 """`mlir-endian build`, on a project that builds its own MLIR.
 
 A real MLIR takes an hour, so the project is an outline of one. Our sources cannot
-be compiled against that: a launcher logs their commands and compiles nothing.
+be compiled against that: a launcher logs their commands, and compiles only the
+library that watches a test's programs, which needs no MLIR.
 """
 
 import json
@@ -11,7 +12,8 @@ from ..support import ROOT, CommandTest
 PROJECT = ROOT / "test/utils/Inputs/own-mlir"
 
 LAUNCHER = """#!/bin/bash
-if [[ ${*: -1} == */Unity/* || ${*: -1} == */plugin/* ]]; then
+file=${*: -1}
+if [[ $file != */watch/* && ($file == */Unity/* || $file == */plugin/*) ]]; then
   echo "$*" >>"$0.log"
   set -- "${@:1:$#-1}" -xc++ /dev/null
 fi

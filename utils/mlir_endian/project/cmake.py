@@ -96,7 +96,8 @@ def user_settings(source: Path, arguments: Sequence[str]) -> dict[str, str]:
     """The settings that CMake takes from the environment, a preset and options."""
     settings = variables()
     for preset in _values_of("--preset", arguments):
-        shown = call(["cmake", "-S", source, "--preset", preset, "-N"], quiet=True)
+        view = ["--preset", preset, "-N", "--log-level=VERBOSE"]
+        shown = call(["cmake", "-S", source, *view], quiet=True)
         settings.update(re.findall(r'(?m)^  (\w+)(?::\w+)?="(.*)"$', shown))
     for file in _values_of("--toolchain", arguments):
         settings["CMAKE_TOOLCHAIN_FILE"] = file

@@ -92,6 +92,12 @@ def build_repairs(
     core = [*_header_targets(project), *link.needed(ours.folder / "lib")]
     # The archives of an earlier build may no longer fit.
     project.build(core, **{link.LEAVE_ALONE: "1"})
-    wanted = ["EndianPlugin", "EndianWarm", "MLIREndian", "MLIREndianLink"]
+    wanted = [
+        "EndianPlugin",
+        "EndianWarm",
+        "EndianWatch",
+        "MLIREndian",
+        "MLIREndianLink",
+    ]
     ours.build([target for target in wanted if ours.has_target(target)])
     return platforms.load(str(ours.folder))
