@@ -24,10 +24,11 @@ using namespace mlir::endian::watch;
 
 /// The type and permissions of `path` itself, or 0 if there is no such file.
 static mode_t getMode(const char *path) {
-  struct stat status;
-  long error =
-      syscall(SYS_newfstatat, AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW);
-  return error ? 0 : status.st_mode;
+  // Unlike the older calls, this has one name and layout on every processor.
+  struct statx status;
+  long error = syscall(SYS_statx, AT_FDCWD, path, AT_SYMLINK_NOFOLLOW,
+                       STATX_TYPE | STATX_MODE, &status);
+  return error ? 0 : status.stx_mode;
 }
 
 static void removeLastName(char *path) {
