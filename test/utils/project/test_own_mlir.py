@@ -71,9 +71,9 @@ class OwnMLIRTest(CommandTest):
         self.endian(PROJECT, "-GNinja", "-Bmine", option, command=["cmake"])
         self.endian("build", "-B", "out", "--reference=mine")
         said = self.endian("diff", "out/s390x/bin/own-opt", input="", status=1).stdout
-        self.assertRegex(
-            said, "(?s)x86_64-unknown-linux-gnu 1.*s390x-unknown-linux-gnu 0"
-        )
+        self.assertRegex(said, r"native: .* 1\n +s390x: .* 0\n")
+        said = self.endian("run", "--platform=out/s390x", "own-opt").stdout
+        self.assertEqual(said, "s390x-unknown-linux-gnu 0\n")
 
     def test_link_time_optimization_is_refused_before_anything_is_compiled(self):
         option = "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"
