@@ -59,7 +59,7 @@ static void watchTool(const Side &side, const std::string &log) {
   std::string own = getVariable("LD_PRELOAD");
   if (host.empty())
     return;
-  setVariables({"MLIR_ENDIAN_WATCH=" + side.request.get("kinds") + ' ' + host +
+  setVariables({"MLIR_ENDIAN_WATCH=" + side.request.get("events") + ' ' + host +
                     ' ' + side.root.native() + ' ' + log,
                 "LD_PRELOAD=" + preloading(host, own)},
                /*replaces=*/true);
@@ -202,7 +202,7 @@ private:
   std::string file = stem + ".run", log = stem + ".log";
   std::string refusal = tool.command.get("refusal");
   bool isRecorded =
-      !request.empty() && !(program.empty() && request.get("all").empty());
+      !request.empty() && !(program.empty() && request.get("scripts").empty());
   std::string folder = isRecorded ? request.get("state") : "";
 
   Fields record;
@@ -245,7 +245,7 @@ private:
         setClock(side);
         becomeTool(side, tool, command);
       },
-      !request.get("input").empty(), record);
+      !request.get("stdin").empty(), record);
 
   record.add("ended", getTime());
   after.addTree(folder);

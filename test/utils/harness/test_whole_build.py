@@ -15,7 +15,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 add_library(cases OBJECT cases.cpp)
 target_link_libraries(cases PUBLIC GTest::gtest_main)
-foreach(name LitTests Listed Discovered Unknown)
+foreach(name LitTests Listed Discovered Unknown Wrapped)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE cases)
 endforeach()
@@ -29,9 +29,13 @@ add_test(NAME again COMMAND LitTests)
 add_test(NAME listed COMMAND Listed --gtest_filter=Sound.*)
 gtest_discover_tests(Discovered TEST_FILTER Bytes.Low*)
 add_test(NAME lit COMMAND ${CMAKE_COMMAND} --build . --target check)
-add_test(NAME lit-by-python COMMAND sh lit.py test)
+add_test(NAME lit-by-python COMMAND sh lit.py ${CMAKE_BINARY_DIR}/test)
 add_test(NAME unbuilt COMMAND unbuilt)
 
+add_test(NAME order COMMAND Listed --gtest_also_run_disabled_tests
+  --gtest_filter=DISABLED_Order.*)
+add_test(NAME wrapped COMMAND ${CMAKE_COMMAND} -E env $<TARGET_FILE:Wrapped>
+  --gtest_filter=Sound.Adds)
 add_test(NAME pun COMMAND pun)
 add_test(NAME sound COMMAND sound "a b;c" "${dollar}" [[\"$]])
 add_test(NAME will-fail COMMAND copy)
@@ -70,6 +74,9 @@ TEST(Bytes, LowByte) { EXPECT_EQ(lowByte(5), 5); }
 TEST(Bytes, Prints) { std::printf("%d\\n", lowByte(5)); }
 TEST(Sound, Adds) { EXPECT_EQ(1 + 1, 2); }
 TEST(Sound, Skips) { GTEST_SKIP(); }
+static int shared = 5;
+TEST(DISABLED_Order, First) { shared = lowByte(5); }
+TEST(DISABLED_Order, Second) { if (shared != 5) std::abort(); }
 struct Each : testing::TestWithParam<int> {};
 TEST_P(Each, Is) { EXPECT_EQ(GetParam(), 7); }
 INSTANTIATE_TEST_SUITE_P(Of, Each, testing::Values(7));
@@ -82,6 +89,8 @@ CASES = {
     "Sound.Adds": "PASS",
     "Sound.Skips": "UNSUPPORTED",
     "Of/Each.Is/0": "PASS",
+    "DISABLED_Order.First": "UNSUPPORTED",
+    "DISABLED_Order.Second": "UNSUPPORTED",
 }
 
 
@@ -112,6 +121,9 @@ class WholeBuildTest(SuiteTest):
             "listed/Sound.Adds": "PASS",
             "listed/Sound.Skips": "UNSUPPORTED",
             "Bytes.LowByte": "DIVERGED",
+            "order/DISABLED_Order.First": "PASS",
+            "order/DISABLED_Order.Second": "DIVERGED",
+            "wrapped": "PASS",
             "pun": "DIVERGED",
             "sound": "PASS",
             "will-fail": "PASS",
@@ -127,7 +139,7 @@ class WholeBuildTest(SuiteTest):
         cases = ElementTree.parse(junit).findall(".//testcase")
         self.assertEqual(len(cases), len(expected))
         self.assertIn("whose program is not built: 1.", self.last.stdout)
-        self.assertIn("only run the lit suites: 2.", self.last.stdout)
+        self.assertIn("or a check target: 2.", self.last.stdout)
         self.assertEqual(self.report["endian"]["left_out"], 3)
 
     def test_the_printed_commands_explain_a_case_and_a_ctest_test(self):

@@ -85,7 +85,7 @@ class HabitsTest(SmallProjectTest):
         return self.folder / "out" / side / "bin/tool"
 
     def assert_runs(self):
-        self.assertEqual(elf.describe(elf.machine(self.tool())), "s390x")
+        self.assertEqual(elf.describe(elf.processor_of(self.tool())), "s390x")
         self.endian("run", "--platform=out/s390x", "tool")
 
     def test_a_preset_with_its_own_generator_toolchain_and_flags(self):

@@ -162,7 +162,7 @@ class StateTest(SmallProjectTest):
         self.build("-DCMAKE_C_COMPILER=clang-14")
         tool = self.folder / "out/s390x/bin/tool"
         self.assertIn(b"clang version", tool.read_bytes())
-        self.assertEqual(elf.describe(elf.machine(tool)), "s390x")
+        self.assertEqual(elf.describe(elf.processor_of(tool)), "s390x")
 
     def test_an_edit_during_the_build_reaches_both_sides(self):
         self.project(

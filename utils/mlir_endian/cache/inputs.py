@@ -46,10 +46,14 @@ Inputs = dict[str, bool]
 @functools.cache
 def _with_libraries(platform: Platform, file: str, search_path: str) -> list[str]:
     """An ELF file, the libraries that it loads, and any that could replace them."""
-    processor = programs.machine(Path(file))
+    processor = programs.processor_of(Path(file))
     if processor is None:
         return [file]
-    runs_on = platform if processor == programs.machine_of(platform) else _THIS_MACHINE
+    runs_on = (
+        platform
+        if processor == programs.platform_processor(platform)
+        else _THIS_MACHINE
+    )
     loaded = programs.loaded_by(runs_on, Path(file), search_path)
     return [file, *map(str, loaded.images), *loaded.rivals]
 

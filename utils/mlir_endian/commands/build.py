@@ -164,7 +164,7 @@ def main(args: argparse.Namespace) -> int:
     if args.packages:
         target, reference = packages.add(args.packages, target, reference)
         programs = reference.packages and reference.packages / built_in.ADDED_PROGRAMS
-    request = building.Request(
+    request = building.BuildRequest(
         source,
         rest,
         args.target,

@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _split_off_paths(words: list[str]) -> tuple[list[str], list[str]]:
-    """The tests that `words` name, and the rest. They choose which lit reads those."""
+    """The paths of tests, and the rest. The paths choose the platform, and its lit."""
     paths, rest = [], []
     for before, word in zip(["", *words], words):
         if word.startswith("-") or _TAKES_VALUE.fullmatch(before):

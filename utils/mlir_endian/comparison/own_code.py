@@ -86,7 +86,7 @@ def _without_own_code(content: Content, outputs: Outputs) -> Content:
         target.append(_SIGNS[processor].data_layout + rb"[\w:-]*")
 
     head = bytes(content.between(0, _HEAD))
-    own = programs.machine_of(platform) or b"none"
+    own = programs.platform_processor(platform) or b"none"
     header = rb"(?s:\x7fELF%s.{12}%s)" % (re.escape(own[:2]), re.escape(own[2:]))
     if head.startswith(b"\x7fELF"):
         return _CODE if re.match(header, head) else content

@@ -63,7 +63,7 @@ def plugins_of(words: Sequence[str], folder: Path) -> list[str]:
 
 def own_images(platform: Platform, invocation: Invocation) -> list[Path]:
     """The programs and libraries of the user's that gdb could find in it."""
-    if not programs.machine(Path(invocation.tool)):
+    if not programs.processor_of(Path(invocation.tool)):
         return []
     images = programs.loaded_by(platform, Path(invocation.tool)).images
     own = [str(each) for each in images if elf.has_section(each, ".symtab")]
@@ -93,7 +93,7 @@ class Session:
         environment: Mapping[str, str],
         folder: Path,
     ) -> None:
-        if not elf.machine(command.program):
+        if not elf.processor_of(command.program):
             raise UserError(f"{command.program} is a script; debug the tool it calls")
         self._platform, self._command, self._words = platform, command, words
         self._environment, self._cwd = {**environment, **command.env}, folder

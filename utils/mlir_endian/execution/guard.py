@@ -22,7 +22,7 @@ _LOADS = re.compile(r"load|load-\w+-plugin|shared-libs")
 
 
 def _processor(path: str) -> bytes | None:
-    return programs.machine(Path(path)) if os.path.isabs(path) else None
+    return programs.processor_of(Path(path)) if os.path.isabs(path) else None
 
 
 def _mlir_processor(path: str) -> bytes | None:
@@ -41,7 +41,7 @@ def _may_run_here(recording: Recording, names: Sequence[str]) -> bool:
         real = Path(os.path.realpath(name))
         is_generator = (
             programs.is_named(real, HOST_TOOLS)
-            and programs.machine(real)
+            and programs.processor_of(real)
             and not real.is_relative_to(scratch_folder)
         )
         is_permitted = name.startswith(f"{scratch_folder}/{PERMIT}")
@@ -56,17 +56,24 @@ def _mlir_binaries_run(
 ) -> list[str]:
     """The first binary that contains MLIR in each process. Skips allowed host tools."""
     platform = recording.machine.platform
-    own = programs.machine_of(platform)
+    own = programs.platform_processor(platform)
     names, found = collections.defaultdict(list), {}
     processor_of = functools.cache(_mlir_processor)
     for kind, process, path in events:
         if kind in (watch.PROGRAM, watch.STARTED):
             names[process].append(path)
-        if kind in (watch.PROGRAM, watch.LIBRARY, watch.STARTED):
-            processor = process not in found and processor_of(path)
-            is_wanted = processor and (processor == own) == is_own
-            if is_wanted and not programs.is_named(Path(path), platform.host_tools):
-                found[process] = path
+        if process in found or kind not in (
+            watch.PROGRAM,
+            watch.LIBRARY,
+            watch.STARTED,
+        ):
+            continue
+        processor = processor_of(path)
+        if not processor or programs.is_named(Path(path), platform.host_tools):
+            continue
+        is_the_platforms = processor == own
+        if is_the_platforms == is_own:
+            found[process] = path
     intruders = (p for n, p in found.items() if not _may_run_here(recording, names[n]))
     return list(dict.fromkeys(intruders))
 
@@ -91,8 +98,8 @@ def _foreign_libraries(recording: Recording) -> Iterator[str]:
         for file in (
             Path(invocation.folder, p) for each in lists for p in each.split(",")
         ):
-            processor = programs.machine(file)
-            if processor and processor != programs.machine_of(platform):
+            processor = programs.processor_of(file)
+            if processor and processor != programs.platform_processor(platform):
                 yield (
                     f"{file} was built for {elf.describe(processor)}, so "
                     f"{invocation.name} of '{platform.name}' cannot load it"
@@ -100,7 +107,7 @@ def _foreign_libraries(recording: Recording) -> Iterator[str]:
 
 
 def errors(recording: Recording) -> list[str]:
-    """Each fails a test, even one that expects a tool to fail."""
+    """Each makes the run a failure, even under `not`."""
     platform = recording.machine.platform
     found = list(
         dict.fromkeys(
@@ -151,13 +158,19 @@ def _is_host_python(path: str) -> bool:
 
 
 def _silent(events: Iterable[Event], recorders: Iterable[int]) -> list[str]:
-    weights = {watch.STARTED: 1, watch.NOT_STARTED: -1, watch.PROGRAM: -1}
-    owed, last = collections.Counter(dict.fromkeys(recorders, -1)), {}
+    """The last program of each process that started more of them than reported."""
+    starts: collections.Counter[int] = collections.Counter()
+    # The recorder reports by leaving a recording.
+    reports, last = collections.Counter(set(recorders)), {}
     for kind, process, path in events:
-        owed[process] += weights.get(kind, 0)
         if kind == watch.STARTED:
+            starts[process] += 1
             last[process] = path
-    return [last[process] for process, count in owed.items() if count > 0]
+        elif kind in (watch.PROGRAM, watch.NOT_STARTED):
+            reports[process] += 1
+    return [
+        path for process, path in last.items() if starts[process] > reports[process]
+    ]
 
 
 def silent(recording: Recording) -> list[str]:
@@ -167,7 +180,7 @@ def silent(recording: Recording) -> list[str]:
     for invocation in recording.invocations:
         found += _silent(invocation.events, recorders)
         # An emulator or a loader may report, though the tool does not.
-        processor = programs.machine(Path(invocation.tool))
+        processor = programs.processor_of(Path(invocation.tool))
         reports = (e.path for e in invocation.events if e.kind == watch.PROGRAM)
         if not any(processor in (None, _processor(path)) for path in reports):
             found.append(invocation.tool)
@@ -183,7 +196,7 @@ def doubts(recording: Recording, search_path: str | None) -> Iterator[str]:
     for path in _silent(recording.events, recorders):
         file = Path(shutil.which(path, path=search_path) or path)
         # Nothing can be preloaded into a static program, so its silence is no sign.
-        if not programs.machine(file) or elf.dependencies(file).libraries:
+        if not programs.processor_of(file) or elf.dependencies(file).libraries:
             yield f"{path} ran, but what it did could not be seen"
     for kind, _, path in recording.events:
         if kind == watch.PROGRAM and not os.path.exists(path):

@@ -245,12 +245,14 @@ class Machine:
 
     def _is_for_another_platform(self, file: Path) -> bool:
         """Running such a file as it is would test the wrong platform, or not work."""
-        processor = programs.machine(file)
+        processor = programs.processor_of(file)
         return bool(processor) and (processor != programs.HERE or self._has_mlir(file))
 
     def _is_own(self, file: Path) -> bool:
-        processor = programs.machine(file)
-        return bool(processor) and processor == programs.machine_of(self.platform)
+        processor = programs.processor_of(file)
+        return bool(processor) and processor == programs.platform_processor(
+            self.platform
+        )
 
     def _add_as_it_is(self, name: str, file: Path) -> None:
         self.host_files[name] = file
@@ -262,7 +264,7 @@ class Machine:
             f"platform '{self.platform.name}' has no tool '{name}': "
             f"{tools.wrong_processor(file, self.platform)}"
         )
-        if programs.machine(file) == programs.HERE:
+        if programs.processor_of(file) == programs.HERE:
             message += f", or let it run on this machine with --host-tool={name}"
         for kind in KINDS:
             fields = [("tool", file), ("refusal", message)]

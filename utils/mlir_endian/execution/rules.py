@@ -67,7 +67,7 @@ def _toolchain(platform: Platform) -> Iterator[tuple[str, object]]:
 
 def of(platform: Platform, recorder: Path) -> Iterator[tuple[str, object]]:
     """The fields of a machine's commands/rules. Most are the shell's patterns."""
-    processor = programs.machine_of(platform)
+    processor = programs.platform_processor(platform)
     if platform.emulator and processor and processor != programs.HERE:
         yield "foreign", processor.hex()
         yield from _toolchain(platform)

@@ -163,20 +163,26 @@ class Run:
             (sandbox.state / "tmp").mkdir(parents=True)
         if request.overlay:
             sandbox.overlay.mkdir(parents=True)
-        fields = {
-            "harness": os.getpid(),
-            "kinds": request.event_kinds,
-            "python": not request.host_python and machine.python,
-            "state": request.results and sandbox.state,
-            "input": request.stdin,
-            "all": request.scripts,
-            "terminal": request.terminal,
-            "clock": request.clock.value,
-            "kind": request.stock and "stock",
-        }
-        wanted = [(tag, value) for tag, value in fields.items() if value]
-        wanted += [("repairs", f"{k}={v}") for k, v in self.repair_variables.items()]
-        launchers.write_fields(sandbox.now / "request", wanted)
+        launchers.write_fields(sandbox.now / "request", self._request_fields())
+
+    def _request_fields(self) -> Iterator[tuple[str, object]]:
+        """The request, as the recorder reads it."""
+        request = self.request
+        yield "harness", os.getpid()
+        yield "events", request.event_kinds
+        for name in ("stdin", "scripts", "terminal"):
+            if getattr(request, name):
+                yield name, True
+        if request.results:
+            yield "state", self.sandbox.state
+        if request.stock:
+            yield "kind", "stock"
+        if request.clock is not Clock.REAL:
+            yield "clock", request.clock.value
+        if self.machine.python and not request.host_python:
+            yield "python", self.machine.python
+        for name, value in self.repair_variables.items():
+            yield "repairs", f"{name}={value}"
 
     @property
     def repair_variables(self) -> dict[str, str]:
@@ -204,7 +210,10 @@ class Run:
     def watched(self, given: Mapping[str, str]) -> dict[str, str]:
         """The environment `given`, for a process whose doings are to be logged."""
         log, kinds = self._record / OWN_LOG, self.request.event_kinds
-        return {**given, **self.machine.watch.variables(given, self.root, log, kinds)}
+        return {
+            **given,
+            **self.machine.watch.variables(given, self.root, log, kinds),
+        }
 
     def environment(self, given: Mapping[str, str]) -> dict[str, str]:
         """The environment `given`, for the run's first processes."""
@@ -297,10 +306,11 @@ def ask_tool(
     words: Sequence[str],
     environment: Mapping[str, str] = os.environ,
     seconds: float | None = None,
+    folder: Path | None = None,
 ) -> Invocation:
     """Runs a tool on empty input. Several threads may do so at one time."""
     name = machine.name_for(tool)
     request = Request(results=True, scripts=True)
     with Sandbox(scratch.root()).start(machine, request) as run:
-        run.execute(name, words, environment, seconds=seconds)
+        run.execute(name, words, environment, folder=folder, seconds=seconds)
     return run.recording.invocations[0]

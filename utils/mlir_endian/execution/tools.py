@@ -58,7 +58,7 @@ def find_python(platform: Platform) -> Path | None:
     if platform.emulator and platform.sysroot:
         folders.append(platform.sysroot / "usr" / "bin")
     files = (folder / "python3" for folder in folders)
-    return next((file for file in files if programs.machine(file)), None)
+    return next((file for file in files if programs.processor_of(file)), None)
 
 
 def with_options(platform: Platform, options: Options) -> Platform:
@@ -108,14 +108,14 @@ def find(platform: Platform, tool: str) -> Path:
 
 
 def _own_library(platform: Platform, spelling: str) -> str:
-    given, processor = Path(spelling), programs.machine_of(platform)
+    given, processor = Path(spelling), programs.platform_processor(platform)
     places = []
     # Both platforms then spell the path alike, however it was given.
     if platform.build_dir and (other := pair.folder_around(given)):
         places.append(platform.build_dir / (pair.within(given, other) or ""))
-    if platform.library_dir and programs.machine(given) != processor:
+    if platform.library_dir and programs.processor_of(given) != processor:
         places.append(platform.library_dir / given.name)
-    own = (p for p in places if processor and programs.machine(p) == processor)
+    own = (p for p in places if processor and programs.processor_of(p) == processor)
     return str(next(own, spelling))
 
 
@@ -137,7 +137,7 @@ def own_libraries(platform: Platform, text: str) -> str:
 
 def wrong_processor(program: Path, platform: Platform) -> str:
     """Advice for a program that `platform` cannot run."""
-    built_for = elf.describe(elf.machine(program) or b"")
+    built_for = elf.describe(elf.processor_of(program) or b"")
     return (
         f"{program} was built for {built_for}, but platform '{platform.name}' is "
         f"{platform.triple}; choose a platform for {built_for}, or build the tool "
@@ -147,7 +147,7 @@ def wrong_processor(program: Path, platform: Platform) -> str:
 
 def _is_opaque_opt(program: Path) -> bool:
     """Whether `program` seems to be like mlir-opt, in a format that we cannot read."""
-    is_readable = elf.machine(program) or programs.is_script(program)
+    is_readable = elf.processor_of(program) or programs.is_script(program)
     return not is_readable and program.stem.endswith("-opt")
 
 
@@ -206,7 +206,7 @@ def _graph_route(
 
 def _starter(platform: Platform, program: Path) -> tuple[str, ...]:
     """The words that go before `program`. Raises UserError if it cannot start."""
-    processor, own = elf.machine(program), programs.machine_of(platform)
+    processor, own = elf.processor_of(program), programs.platform_processor(platform)
     if processor and own and processor != own:
         raise UserError(wrong_processor(program, platform))
     if platform.emulator and not programs.is_script(program):

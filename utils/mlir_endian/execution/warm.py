@@ -40,7 +40,7 @@ class WarmServers:
         """What keeps `command` from running warm, as far as is known by now."""
         if not self.client:
             return "it needs mlir-endian's native build"
-        if not command.emulator or elf.machine(command.program) is None:
+        if not command.emulator or elf.processor_of(command.program) is None:
             return "it is not an emulated program"
         if not self._platform.endian_prefix or not self._library().is_file():
             return "this build has no EndianWarm.so"

@@ -41,7 +41,7 @@ def is_test(path: Path) -> bool:
     """Whether `path` names a test rather than a tool."""
     if path.is_file():
         is_script = os.access(path, os.X_OK) and programs.is_script(path)
-        return not is_script and not programs.machine(path)
+        return not is_script and not programs.processor_of(path)
     if len(path.parts) == 1:
         return False
     # A test is named by a path in a build folder, although no file is there.

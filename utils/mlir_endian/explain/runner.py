@@ -177,7 +177,10 @@ class ToolRunner:
         watch = self._machine.watch
         if not (watch.guest if self.platform.emulator else watch.host):
             reason = f"'{self.platform.name}' has no build of mlir-endian"
-        elif programs.machine(self.file) and not elf.dependencies(self.file).libraries:
+        elif (
+            programs.processor_of(self.file)
+            and not elf.dependencies(self.file).libraries
+        ):
             reason = f"{self.file} is linked statically"
         else:
             return

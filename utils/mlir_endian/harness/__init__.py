@@ -14,6 +14,10 @@ A test passes through the modules in this order:
     runs         makes each of them
     verdict      decides what they mean
     reports      adds that to lit's summary and reports
+
+In a run, `mlir-opt` on the test's PATH is a launcher of execution/machine.py. Its
+interpreter is tools/record, which starts the real tool under qemu and saves its streams
+and files. execution/recording.py reads those, and comparison/ compares two recordings.
 """
 
 import importlib.machinery

@@ -11,10 +11,13 @@ import copy
 import dataclasses
 import fcntl
 import hashlib
+import os
 import pickle
 import re
 from collections.abc import Sequence
 from typing import Any
+
+import lit.Test
 
 from .. import comparison
 from ..execution import scratch
@@ -32,13 +35,17 @@ _FEWEST_CASES = 50
 _CASE = re.compile(
     rb"\[ RUN      \] (\S+)\n(.*?)\[ +(OK|FAILED|SKIPPED) +\] \1(?![\w/])[^\n]*\n", re.S
 )
+_STARTED = re.compile(rb"\[ RUN      \] (\S+)\n")
+
+#: GoogleTest's own account of a run, which follows from the cases' results.
+_ACCOUNT = re.compile(rb"(?m)^(\[.{10}\] .*| *\d+ FAILED TESTS?|)\n")
 
 
 @dataclasses.dataclass(frozen=True)
 class BatchResult:
     #: The cases that passed everywhere with the same output, and that output.
     agreeing: dict[str, str]
-    #: The cases that failed on some platform.
+    #: The cases that failed or crashed on some platform.
     failing: set[str]
     #: For the cache: what each run used.
     inputs: list[dict[str, bool] | None]
@@ -84,35 +91,56 @@ def as_one_test(test: ProgramTest) -> ProgramTest:
     return whole
 
 
-def _cases_of(run: TestRun, program: str) -> dict[str, tuple[bytes, bytes]]:
-    """The result and the output of each case. None count if the run is in doubt."""
+@dataclasses.dataclass(frozen=True)
+class _Output:
+    """One run of a batch, taken apart."""
+
+    #: The output of each case that passed. None count if the run is in doubt.
+    passed: dict[str, bytes]
+    failed: set[str]
+    #: What was printed outside the cases, as by `SetUpTestSuite`.
+    rest: bytes = b""
+
+
+def _take_apart(run: TestRun) -> _Output:
     outcome, invocations = run.outcome, run.recording.invocations
-    own = next((each for each in invocations if each.name == program), None)
-    if not own or own.unseen or outcome.errors or outcome.doubts or run.ran_host_python:
-        return {}
-    if any(each.changed for each in invocations) or len(invocations) > 1:
-        return {}  # Nothing says which case a file or another tool belongs to.
-    output = comparison.stream_of(run.recording, "stdout")
-    cases = {m[1].decode(): (m[3], m[2]) for m in _CASE.finditer(output)}
-    has_failure = any(result == b"FAILED" for result, _ in cases.values())
-    # A program may fail outside its cases, as it sets up or ends.
-    return cases if own.status == int(has_failure) else {}
+    program = os.path.basename(run.test.call.argv[0])
+    if not invocations or invocations[0].name != program:
+        return _Output({}, set())
+    own = invocations[0]
+    text = comparison.stream_of(run.recording, "stdout")
+    cases = {match[1].decode(): match for match in _CASE.finditer(text)}
+    failed = {name for name, match in cases.items() if match[3] == b"FAILED"}
+    usual_status = 1 if failed else 0
+    if own.status != usual_status:
+        # It crashed, or failed outside its cases. The last one to start answers.
+        return _Output(
+            {}, failed | {name.decode() for name in _STARTED.findall(text)[-1:]}
+        )
+    # Nothing says which case a file or another tool belongs to.
+    is_mixed = len(invocations) > 1 or own.changed
+    is_unexplained = outcome.code is lit.Test.FAIL and not failed
+    if is_mixed or is_unexplained or own.unseen or outcome.errors or outcome.doubts:
+        return _Output({}, failed)
+    passed = {name: match[2] for name, match in cases.items() if match[3] == b"OK"}
+    return _Output(passed, failed, _ACCOUNT.sub(b"", _CASE.sub(b"", text)))
 
 
 def _run(runner: TestRunner, tries_stock: bool) -> BatchResult:
-    program = runner.test.call.argv[0].rpartition("/")[2]
     target = runner.on_target(results=True)
-    sides = [_cases_of(target, program)]
+    outputs = [_take_apart(target)]
     if runner.config.reference:
-        sides.append(_cases_of(runner.on_reference(), program))
-    failing = {n for side in sides for n, case in side.items() if case[0] == b"FAILED"}
+        outputs.append(_take_apart(runner.on_reference()))
+    failing = {name for output in outputs for name in output.failed}
     if tries_stock and target.recording.repairs:
-        sides.append(_cases_of(runner.on_target(results=True, stock=True), program))
+        outputs.append(_take_apart(runner.without_repairs(target)))
     agreeing = {
-        name: case[1].decode(errors="replace")
-        for name, case in sides[0].items()
-        if case[0] == b"OK" and all(side.get(name) == case for side in sides)
+        name: text.decode(errors="replace")
+        for name, text in outputs[0].passed.items()
+        if all(output.passed.get(name) == text for output in outputs)
     }
+    if len({output.rest for output in outputs}) > 1:
+        agreeing = {}
     return BatchResult(agreeing, failing, [run.inputs for run in runner.runs])
 
 

@@ -79,19 +79,25 @@ def _get_machines(
     return target, reference
 
 
+def _choose_options(lit_config: Any, platform: str, stock: bool) -> Options:
+    """lit's parameters overrule the config's own choice."""
+    own = Options(platform=platform, stock=stock)
+    options = Options.from_params({**own.to_params(), **lit_config.params})
+    updates_tests = getattr(lit_config, "update_tests", False)
+    if updates_tests and platforms.load(options.platform).byte_order == "big":
+        # Expected files are the reference's to write.
+        return dataclasses.replace(options, compare=True)
+    return options
+
+
 def _add_record(
     config: Any, lit_config: Any, platform: str, stock: bool, tool_dirs: Sequence[str]
 ) -> ConfigRecord:
-    """The first caller for a config chooses, and lit's parameters overrule it."""
+    """Gives a config its options and platforms, unless it has them."""
     if not records.is_configured(config):
         lit_patches.apply()
         lit_patches.around_configs(_loading)
-        own = Options(platform=platform, stock=stock)
-        options = Options.from_params({**own.to_params(), **lit_config.params})
-        updates_tests = getattr(lit_config, "update_tests", False)
-        if updates_tests and platforms.load(options.platform).byte_order == "big":
-            # Expected files are the reference's to write.
-            options = dataclasses.replace(options, compare=True)
+        options = _choose_options(lit_config, platform, stock)
         sides = _get_machines(options, tuple(map(Path, tool_dirs)))
         config.endian = ConfigRecord(options, *sides)
     return records.of_config(config)
@@ -158,25 +164,17 @@ def _wrap_format(config: Any, lit_config: Any) -> None:
     )
 
 
-def _use_launchers(config: Any, record: ConfigRecord) -> None:
-    unproved = []
+def _prove_plugin_loads(config: Any, record: ConfigRecord) -> None:
+    """Once on each machine, and on both at the same time."""
     # A suite of programs hardly needs mlir-opt, whose start would double its time.
-    if not isinstance(
-        getattr(config.test_format, "inner", config.test_format), ProgramFormat
-    ):
-        unproved = [
-            m for m in record.machines if m not in _proved and proof.needs_proof(m)
-        ]
-        _proved.update(record.machines)
-    # An emulator starts while we read the programs that the config names.
+    test_format = getattr(config.test_format, "inner", config.test_format)
+    if isinstance(test_format, ProgramFormat):
+        return
+    unproved = [m for m in record.machines if m not in _proved and proof.needs_proof(m)]
+    _proved.update(record.machines)
+    prove = functools.partial(proof.prove_plugin_loads, environment=config.environment)
     with concurrent.futures.ThreadPoolExecutor() as pool:
-        proofs = [
-            pool.submit(proof.prove_plugin_loads, machine, dict(config.environment))
-            for machine in unproved
-        ]
-        swap_tools(config, record.machines)
-    for each in proofs:
-        each.result()
+        list(pool.map(prove, unproved))
 
 
 def configure(
@@ -198,7 +196,8 @@ def configure(
             environment.setdefault(name, os.environ[name])
         environment[scratch.RUN_VARIABLE] = str(scratch.root())
         if HAS_LAUNCHERS:
-            _use_launchers(config, record)
+            _prove_plugin_loads(config, record)
+            swap_tools(config, record.machines)
         path = [*map(str, target.search_path), *tool_dirs]
         path += environment.get("PATH", "").split(os.pathsep)
         environment["PATH"] = os.pathsep.join(dict.fromkeys(path))

@@ -8,21 +8,23 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import fcntl
+import hashlib
 import json
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import lit.Test
 
 from ..errors import UserError
+from ..execution import scratch
 from ..platform.platforms import Platform
 
-#: A test's TIMEOUT is meant for a real processor.
-_SLOWDOWN_OF_EMULATION = 20
+#: A test's TIMEOUT is meant for a real processor, and for no recording.
+_SLOWDOWN = 20
 
 #: These differ from test to test, and change nothing about how one runs.
 _LABELS = ("COST", "DEF_SOURCE_LINE", "LABELS", "_BACKTRACE_TRIPLES")
@@ -47,14 +49,16 @@ class CTestTest:
         return dict(self.properties).get(name, ())
 
 
-def _read_test(listed: dict[str, Any], ctest: str, platform: Platform) -> CTestTest:
+def _read_test(
+    listed: dict[str, Any], ctest: str, folder: Path, platform: Platform
+) -> CTestTest:
     properties = {}
     for each in listed.get("properties", ()):
         name, value = each["name"], each["value"]
-        if name == "TIMEOUT" and platform.emulator:
-            value *= _SLOWDOWN_OF_EMULATION
+        if name == "TIMEOUT":
+            value *= _SLOWDOWN
         if name == "WORKING_DIRECTORY":
-            value = os.path.join(platform.build_dir or "", value)
+            value = os.path.join(folder, value)
         items = value if isinstance(value, list) else [value]
         if name not in _LABELS and not any(isinstance(item, dict) for item in items):
             properties[name] = tuple(map(str, items))
@@ -84,22 +88,35 @@ def _companions(test: CTestTest, tests: Sequence[CTestTest]) -> tuple[CTestTest,
     return tuple(each for each in needed[1:] if each.command)
 
 
-def list_tests(platform: Platform) -> list[CTestTest]:
-    """Those of the platform's build folder."""
-    build = platform.build_dir
-    if not build or not (build / "CTestTestfile.cmake").is_file():
-        return []
-    cache = (build / "CMakeCache.txt").read_text(errors="surrogateescape")
-    (ctest,) = re.findall(r"(?m)^CMAKE_CTEST_COMMAND:\w+=(.*)$", cache)
+def _list_folder(folder: Path, platform: Platform) -> list[CTestTest]:
+    cache = Path(platform.build_dir or "", "CMakeCache.txt")
+    text = cache.read_text(errors="surrogateescape")
+    (ctest,) = re.findall(r"(?m)^CMAKE_CTEST_COMMAND:\w+=(.*)$", text)
     listing = subprocess.run(
-        [ctest, "--show-only=json-v1"], cwd=build, capture_output=True, check=False
+        [ctest, "--show-only=json-v1"], cwd=folder, capture_output=True, check=False
     )
     if listing.returncode:
         complaint = " ".join(listing.stderr.decode(errors="replace").split())
-        raise UserError(f"CTest cannot list the tests of {build}: {complaint}")
+        raise UserError(f"CTest cannot list the tests of {folder}: {complaint}")
     listed = json.loads(listing.stdout)["tests"]
-    tests = [_read_test(each, ctest, platform) for each in listed]
+    tests = [_read_test(each, ctest, folder, platform) for each in listed]
     return [dataclasses.replace(t, companions=_companions(t, tests)) for t in tests]
+
+
+def list_tests(platform: Platform) -> list[CTestTest]:
+    """Those of the platform's build. `enable_testing` may stand in a subfolder."""
+    tests = []
+    for folder, below, files in os.walk(platform.build_dir or ""):
+        below[:] = sorted(
+            name
+            for name in below
+            if name != "CMakeFiles"
+            and not Path(folder, name, "CMakeCache.txt").exists()
+        )
+        if "CTestTestfile.cmake" in files:
+            tests += _list_folder(Path(folder), platform)
+            below.clear()
+    return tests
 
 
 def _quote(text: str) -> str:
@@ -118,26 +135,42 @@ def _declaration(test: CTestTest, command: Sequence[str]) -> str:
 
 
 @contextlib.contextmanager
+def _turn_of(test: CTestTest) -> Iterator[None]:
+    """Keeps apart, in all of lit's workers, what CTest would not run at one time."""
+    shares = any(_SHARING.fullmatch(name) for name, _ in test.properties)
+    # The cases of one program were one test, and may use the same files.
+    own = hashlib.sha256(ascii(test.name).encode()).hexdigest()
+    with (
+        (scratch.root() / "ctest.lock").open("w") as all_tests,
+        (scratch.root() / f"ctest-{own}.lock").open("w") as its_cases,
+    ):
+        fcntl.flock(all_tests, fcntl.LOCK_EX if shares else fcntl.LOCK_SH)
+        fcntl.flock(its_cases, fcntl.LOCK_EX)
+        yield
+
+
+@contextlib.contextmanager
 def prepared(
-    test: CTestTest, command: Sequence[str], folder: Path
+    test: CTestTest, command: Sequence[str], folder: Path, respell: Callable[[str], str]
 ) -> Iterator[list[str]]:
-    """Gives the command line that runs `test`, with `command` in place of its own."""
+    """Gives the command line that runs `test`, with `command` in place of its own.
+
+    Each word of a command goes through `respell`.
+    """
+    declared = [*((each, each.command) for each in test.companions), (test, command)]
+    text = "".join(_declaration(t, [*map(respell, words)]) for t, words in declared)
     folder.mkdir()
-    text = "".join(_declaration(each, each.command) for each in test.companions)
-    text += _declaration(test, command)
     (folder / "CTestTestfile.cmake").write_bytes(text.encode(errors="surrogateescape"))
-    # Tests that share something take turns, in all of a run's workers.
-    with (folder.parents[2] / "ctest.lock").open("w") as lock:
-        if any(_SHARING.fullmatch(name) for name, _ in test.properties):
-            fcntl.flock(lock, fcntl.LOCK_EX)
+    with _turn_of(test):
         yield [test.ctest, "--test-dir", str(folder), "--verbose", "--parallel", "1"]
 
 
 def code_of(test: CTestTest, code: Any, output: str) -> Any:
-    """lit's result code, given the one that `ctest`'s exit status led to."""
-    line = re.search(rf"Test +#\d+: {re.escape(test.name)} \.* *\*\*\*(.*)", output)
-    if line and line[1].startswith(("Skipped", "Not Run (Disabled)")):
+    """lit's result code. `code` is that of the whole `ctest`, with the companions."""
+    lines = re.findall(rf"Test +#\d+: {re.escape(test.name)} \.*[ *]+(.*)", output)
+    said = lines[-1] if lines and code is not lit.Test.TIMEOUT else ""
+    if said.startswith("Passed"):
+        return lit.Test.PASS
+    if said.startswith(("Skipped", "Not Run (Disabled)")):
         return lit.Test.UNSUPPORTED
-    if line and line[1].startswith("Timeout"):
-        return lit.Test.TIMEOUT
-    return code
+    return lit.Test.TIMEOUT if said.startswith("Timeout") else code

@@ -1,4 +1,7 @@
-"""Puts each suite that lit finds on a platform, and makes suites of bare folders."""
+"""Puts each suite that lit finds on a platform.
+
+A *bare* folder is one of tests with no lit config. It becomes a suite too.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +19,7 @@ from ..options import Options
 from ..platform import pair, platforms
 from ..platform.platforms import Platform
 from . import config, lit_patches, records, site_config, unbuilt
+from .program_tests import ProgramTest
 from .whole_build import BuildTests
 
 
@@ -57,7 +61,7 @@ class Discovery:
         self.left_out: collections.Counter[str] = collections.Counter()
 
     def find_config(self, path: str, lit_config: Any) -> str | None:
-        """A site config of ours, which loads the folder's own config if it has one."""
+        """A site config of ours. lit executes it, and it calls `config.load_suite`."""
         folder = Path(path).resolve()
         own = lit_patches.find_config(path, lit_config)
         if not own and folder not in self._bare_roots:
@@ -100,10 +104,8 @@ class Discovery:
         self, platform: Platform, lit_config: Any, inputs: list[str]
     ) -> dict[str, list[Any]]:
         """The tests that each input names."""
-        build = platform.build_dir
-        find_lit_tests = functools.partial(
-            _find_configured, lit_patches.finder(lit_config), lit_config
-        )
+        build, finder = platform.build_dir, lit_patches.finder(lit_config)
+        find_lit_tests = functools.partial(_find_configured, finder, lit_config)
 
         @functools.cache
         def all_of_build() -> list[Any]:
@@ -114,26 +116,26 @@ class Discovery:
                 self.left_out.update(search.left_out)
             return tests
 
-        found: dict[str, list[Any]] = {path: [] for path in inputs}
-        bare = []
-        for name in found:
-            is_built = bool(build and Path(name).is_relative_to(build))
-            path = Path(name) if is_built else Path(name).resolve()
-            if path != build and _has_config(
-                path, lit_config, build if is_built else None
-            ):
-                found[name] = find_lit_tests([name])
-            elif not is_built:
-                bare.append(name)
-            if is_built and not found[name]:
-                found[name] = [
-                    test
-                    for test in all_of_build()
-                    if records.path_of(test).is_relative_to(name) or path == build
-                ]
-                if not found[name] and path.exists() and path != build:
-                    bare.append(name)
-        return found | self._find_bare(bare, find_lit_tests)
+        def tests_at(path: Path) -> list[Any] | None:
+            """None if `path` has no config, and is nothing else of a build's."""
+            if not build or not path.is_relative_to(build):
+                has_config = _has_config(path.resolve(), lit_config)
+                return find_lit_tests([str(path)]) if has_config else None
+            if path == build:
+                return all_of_build()
+            has_config = _has_config(path, lit_config, top=build)
+            if has_config and (tests := find_lit_tests([str(path)])):
+                return tests
+            # The path of a GoogleTest case or a CTest test is no file's.
+            tests = [
+                t for t in all_of_build() if records.path_of(t).is_relative_to(path)
+            ]
+            return tests if tests or has_config or not path.exists() else None
+
+        found = {name: tests_at(Path(name)) for name in inputs}
+        bare = [name for name, tests in found.items() if tests is None]
+        bare_tests = self._find_bare(bare, find_lit_tests)
+        return {name: bare_tests.get(name) or found[name] or [] for name in inputs}
 
     def _find_bare(
         self, inputs: list[str], find_lit_tests: Callable[[list[str]], list[Any]]
@@ -172,11 +174,18 @@ class Discovery:
             lit_patches.replaced(lit_config, "warning", lambda message: None),
         ):
             found = self._find(reference, lit_config, moved)
-        others = {_identity(test): test for test in _without_repeats(found)}
-        lit_patches.forget_test_times(list(others.values()))
+        others = _without_repeats(found)
+        lit_patches.forget_test_times(others)
+        by_key = {key: other for other in others for key in _keys(other)}
         for test in tests:
-            records.of_test(test).has_own_reference = True
-            records.of_test(test).on_reference = others.get(_identity(test))
+            own = records.of_test(test)
+            own.has_own_reference = True
+            own.on_reference = next(
+                (by_key[k] for k in _keys(test) if k in by_key), None
+            )
+        paired = {records.of_test(test).on_reference for test in tests}
+        if moved != inputs and (count := len(set(others) - paired)):
+            self.left_out[f"tests that only {reference.name} has"] = count
 
     def _is_sensitive(self, test: Any) -> bool:
         from ..audit import may_depend_on_byte_order
@@ -224,8 +233,13 @@ def _without_repeats(by_input: dict[str, list[Any]]) -> list[Any]:
     return list({(test.suite, test.path_in_suite): test for test in tests}.values())
 
 
-def _identity(test: Any) -> tuple[str, ...]:
-    """The same for a test in either build. Two suites may have one name."""
+def _keys(test: Any) -> list[tuple[str, ...]]:
+    """What a test has in common with itself in the other build, the surest first."""
     builds = (m.platform.build_dir for m in records.of_config(test.config).machines)
     below = pair.within(test.suite.source_root, *filter(None, builds))
-    return (str(below or test.suite.source_root), *test.path_in_suite)
+    suite = str(below or test.suite.source_root)
+    keys = [(suite, *test.path_in_suite)]
+    if isinstance(test, ProgramTest) and test.call.cases:
+        # CTest's name for a case may have the bytes of its parameter.
+        keys.append((suite, "", Path(test.call.argv[0]).name, *test.call.cases))
+    return keys

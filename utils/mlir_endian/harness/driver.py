@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import multiprocessing
 import os
@@ -109,8 +108,7 @@ def evaluate_one(options: Options, arguments: list[str]) -> Evaluation:
     test, lit_config = lit_patches.first_test(options.to_params())
     if not isinstance(test.config.test_format, EndianFormat):
         raise UserError(f"'{test.getFullName()}' runs no tool of a platform")
-    runner = test.config.test_format.runner_for(test, lit_config, stdin=True)
-    runner.request = dataclasses.replace(runner.request, reads=True, overlay=True)
+    runner = test.config.test_format.runner_for(test, lit_config, for_diff=True)
     return evaluation.evaluate(runner, None)
 
 

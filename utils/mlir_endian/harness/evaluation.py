@@ -33,6 +33,8 @@ _SIGN_OF_CRASH = re.compile(
     r"|(Exit Code|exit status): (-\d+|13[2-69])\b"
 )
 
+_NOT_COMPARED = Judgement(differences=[], varying=[], gaps=[])
+
 
 class TestRunner:
     """Runs one test, as often as is asked, on the target or the reference."""
@@ -45,13 +47,17 @@ class TestRunner:
         self.runs: list[TestRun] = []
 
     def on_target(self, time_limit: int = 0, **changes: Any) -> TestRun:
-        """`changes` are to the request."""
+        """`changes` are fields of `Request` that differ for this run."""
         return self._run(self.test, self.config.target, time_limit, changes)
 
     def on_reference(self, time_limit: int = 0, **changes: Any) -> TestRun:
         assert self.config.reference
         test, machine = self.test_on_reference, self.config.reference
         return self._run(test, machine, time_limit, changes)
+
+    def without_repairs(self, repaired: TestRun) -> TestRun:
+        """A wrong value may send a tool into a loop, so this run has a time limit."""
+        return self.on_target(int(60 + 10 * repaired.seconds), stock=True, results=True)
 
     @functools.cached_property
     def first_on_reference(self) -> TestRun:
@@ -76,10 +82,8 @@ class TestRunner:
     def _run(
         self, test: Any, machine: Machine, time_limit: int, changes: dict[str, Any]
     ) -> TestRun:
-        lit_config, request = (
-            self._lit_config,
-            dataclasses.replace(self.request, **changes),
-        )
+        lit_config = self._lit_config
+        request = dataclasses.replace(self.request, **changes)
         if time_limit:
             test, lit_config = lit_patches.with_time_limit(test, lit_config, time_limit)
         self.runs.append(
@@ -118,10 +122,11 @@ def _evaluate_with(
 ) -> Evaluation:
     target = runner.on_target(blob_guess=blob_guess)
     if _needs_host_python(runner, target):
+        # All the test's later runs need it too.
         runner.request = dataclasses.replace(runner.request, host_python=True)
         target = runner.on_target(blob_guess=blob_guess)
     markers = _markers(target.test, runner.config.target)
-    reference, judgement = None, Judgement([], [], [])
+    reference, judgement = None, _NOT_COMPARED
     if runner.config.reference and _is_worth_comparing(target.outcome, markers):
         if runner.test_on_reference is None:
             name = runner.config.reference.platform.name
@@ -183,7 +188,7 @@ def _compare_outputs(runner: TestRunner, target: TestRun, blob_guess: str) -> Ju
     reference = runner.first_on_reference
     outcomes = target.outcome, reference.outcome
     if any(o.errors or not o.ran or o.code is lit.Test.TIMEOUT for o in outcomes):
-        return Judgement([], [], [])
+        return _NOT_COMPARED
     both_passed = all(outcome.passed for outcome in outcomes)
     repeat_target = _repeating(target, runner.on_target, blob_guess=blob_guess)
     return comparison.compare(
@@ -196,15 +201,14 @@ def _compare_outputs(runner: TestRunner, target: TestRun, blob_guess: str) -> Ju
     )
 
 
-def needs_repairs(runner: TestRunner, evaluation: Evaluation, seconds: float) -> bool:
-    """Whether a test that passed in `seconds` fails or differs without the repairs."""
+def needs_repairs(runner: TestRunner, evaluation: Evaluation) -> bool:
+    """Whether a test that passed fails or differs without the repairs."""
     target = evaluation.target.recording
     if evaluation.verdict.code not in PASSING or not target.repairs:
         return False
     if target.machine.platform.byte_order != "big":
         return False
-    # A wrong value may send a tool into a loop.
-    stock = runner.on_target(int(60 + 10 * seconds), stock=True, results=True)
+    stock = runner.without_repairs(evaluation.target)
     if not stock.outcome.passed or not runner.request.results:
         return not stock.outcome.passed
     judgement = comparison.compare(

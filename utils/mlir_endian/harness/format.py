@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import dataclasses
 import shlex
-import time
 from typing import Any, Optional
 
 import lit.Test
@@ -17,7 +16,7 @@ from ..execution.sandbox import Request
 from . import batches, evaluation, known, records
 from .evaluation import Backtracer, Evaluation, TestRunner
 from .program_tests import ProgramTest
-from .verdict import HOST_ONLY, REPAIRED, UNSTABLE
+from .verdict import HOST_ONLY, REPAIRED
 
 _CACHED_CODES = {
     code.name: code for code in (lit.Test.PASS, lit.Test.XFAIL, HOST_ONLY, REPAIRED)
@@ -66,15 +65,17 @@ class EndianFormat:
         finally:
             sandbox.current().clear()
 
-    def runner_for(self, test: Any, lit_config: Any, stdin: bool = False) -> TestRunner:
-        """With `stdin`, each tool's standard input is recorded too."""
+    def runner_for(
+        self, test: Any, lit_config: Any, for_diff: bool = False
+    ) -> TestRunner:
         config = records.of_config(test.config)
         options = config.options
         needs_results = options.digests or options.list_repaired or self.cache
         request = Request(
             results=bool(config.reference or needs_results),
-            reads=bool(self.cache),
-            stdin=stdin,
+            reads=bool(self.cache) or for_diff,
+            stdin=for_diff,
+            overlay=for_diff,
         )
         return TestRunner(self.inner, copy.copy(test), lit_config, request)
 
@@ -98,12 +99,11 @@ class EndianFormat:
         return result
 
     def _execute_alone(self, test: Any, lit_config: Any) -> tuple[Any, _Inputs]:
-        runner, start = self.runner_for(test, lit_config), time.monotonic()
+        runner = self.runner_for(test, lit_config)
         found = evaluation.evaluate(runner, known.find(self.known_differences, test))
         result = self._to_result(test, runner, found)
         if self.extras.tries_stock:
-            seconds = time.monotonic() - start
-            needs_repairs = evaluation.needs_repairs(runner, found, seconds)
+            needs_repairs = evaluation.needs_repairs(runner, found)
             records.of_result(result).needs_repairs = needs_repairs
         if runner.config.options.digests:
             digests = comparison.digest(found.target.recording)
@@ -112,11 +112,10 @@ class EndianFormat:
 
     def _execute_case(self, test: ProgramTest, lit_config: Any) -> tuple[Any, _Inputs]:
         """A GoogleTest case runs alone only if its batch leaves a question."""
-        runner = self.runner_for(batches.as_one_test(test), lit_config)
-        batch, (case,) = (
-            batches.result_of(runner, self.extras.tries_stock),
-            test.call.cases,
-        )
+        (case,) = test.call.cases
+        whole = batches.as_one_test(test)
+        runner = self.runner_for(whole, lit_config)
+        batch = batches.result_of(runner, self.extras.tries_stock)
         if case in batch.agreeing:
             result = lit.Test.Result(lit.Test.PASS, batch.agreeing[case])
             record = records.of_result(result)
@@ -124,8 +123,8 @@ class EndianFormat:
             return result, batch.inputs
         result, inputs = self._execute_alone(test, lit_config)
         if case in batch.failing and result.code is lit.Test.PASS:
-            result.code = UNSTABLE
-            records.of_result(result).reason = "it fails only after other cases"
+            result, inputs = self._execute_alone(whole, lit_config)
+            result.output = f"It passes alone, but not among others.\n{result.output}"
         return result, inputs
 
     def _to_result(self, test: Any, runner: TestRunner, found: Evaluation) -> Any:

@@ -24,7 +24,7 @@ _SECONDS_TO_LIST = 600
 
 
 def is_program(file: Path) -> bool:
-    if not programs.machine(file) or ".so" in file.suffixes:
+    if not programs.processor_of(file) or ".so" in file.suffixes:
         return False
     libraries = elf.dependencies(file).libraries
     is_linked = any(re.match(r"lib(llvm_)?(gtest|gmock)", each) for each in libraries)
@@ -32,13 +32,15 @@ def is_program(file: Path) -> bool:
 
 
 def _list_cases(
-    machine: Machine, argv: Sequence[str], env: Mapping[str, str]
+    machine: Machine, argv: Sequence[str], env: Mapping[str, str], folder: str
 ) -> list[str]:
     """Empty if the program does not answer. It then runs whole, and shows why."""
     words = [*argv[1:], "--gtest_list_tests"]
     try:
-        answer = sandbox.ask_tool(machine, argv[0], words, env, _SECONDS_TO_LIST)
-    except UserError:
+        answer = sandbox.ask_tool(
+            machine, argv[0], words, env, _SECONDS_TO_LIST, Path(folder)
+        )
+    except (UserError, OSError):
         return []
     cases, group = [], ""
     for line in os.fsdecode(answer.streams["stdout"]).splitlines():
@@ -60,10 +62,12 @@ def split_into_cases(
         cases = [filters[-1].removeprefix(_FILTER)]
     else:
         environment = dict(config.environment)
-        for assignment in call.ctest_test.get("ENVIRONMENT") if call.ctest_test else ():
-            name, _, environment[name] = assignment.partition("=")
+        folder = os.path.dirname(call.argv[0])
+        if listed := call.ctest_test:
+            (folder,) = listed.get("WORKING_DIRECTORY") or (folder,)
+            environment.update(e.partition("=")[::2] for e in listed.get("ENVIRONMENT"))
         machine = records.machine_being_loaded(config, lit_config)
-        cases = _list_cases(machine, call.argv, environment)
+        cases = _list_cases(machine, call.argv, environment, folder)
     argv = tuple(word for word in call.argv if word not in filters)
     calls = [dataclasses.replace(call, argv=argv, cases=(case,)) for case in cases]
     return calls or [call]

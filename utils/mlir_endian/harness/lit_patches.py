@@ -318,7 +318,7 @@ def around_results(
     lit.reports.open = functools.partial(open, encoding="utf-8", errors="replace")
     edits = {lit.reports.JsonReport: edit_json, lit.reports.XunitReport: edit_junit}
 
-    def print_ours(tests: list[Any], elapsed: float, options: Any) -> None:
+    def print_with_additions(tests: list[Any], elapsed: float, options: Any) -> None:
         before(tests)
         print_results(tests, elapsed, options)
         after(tests)
@@ -329,4 +329,4 @@ def around_results(
             for report in options.reports
         ]
 
-    lit.main.print_results = print_ours
+    lit.main.print_results = print_with_additions

@@ -16,9 +16,9 @@ import lit.formats
 import lit.Test
 
 from ..execution import sandbox
-from . import ctest, lit_patches
+from . import ctest, lit_patches, records
 
-_CASE_SKIPPED = re.compile(r"\[  SKIPPED \] ")
+_DISABLED = re.compile(r"(^|[./])DISABLED_")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,7 +62,8 @@ class ProgramFormat(lit.formats.TestFormat):  # type: ignore[misc]
 
     def execute(self, test: ProgramTest, lit_config: Any) -> Any:
         call = test.call
-        if len(call.cases) == 1 and "DISABLED_" in call.cases[0]:
+        runs_disabled = "--gtest_also_run_disabled_tests" in call.argv
+        if call.cases and all(map(_DISABLED.search, call.cases)) and not runs_disabled:
             return lit.Test.Result(lit.Test.UNSUPPORTED, "The case is disabled")
         if test.config.unsupported:
             return lit.Test.Result(lit.Test.UNSUPPORTED, "Test is unsupported")
@@ -70,13 +71,19 @@ class ProgramFormat(lit.formats.TestFormat):  # type: ignore[misc]
             return lit.Test.Result(lit.Test.PASS)
         if call.ctest_test:
             folder = sandbox.current().now / "ctest"
-            with ctest.prepared(call.ctest_test, call.words, folder) as command:
+            respell = records.of_config(test.config).with_build_link
+            with ctest.prepared(
+                call.ctest_test, call.words, folder, respell
+            ) as command:
                 result = lit_patches.run_script(test, lit_config, [shlex.join(command)])
             result.code = ctest.code_of(call.ctest_test, result.code, result.output)
         else:
             script = [f"{shlex.join(call.words)} 2>&1"]
             result = lit_patches.run_script(test, lit_config, script)
-        is_skipped = len(call.cases) == 1 and _CASE_SKIPPED.search(result.output)
-        if is_skipped and result.code is lit.Test.PASS:
-            result.code = lit.Test.UNSUPPORTED
+        if len(call.cases) == 1 and result.code is lit.Test.PASS:
+            if f"[  SKIPPED ] {call.cases[0]}" in result.output:
+                result.code = lit.Test.UNSUPPORTED
+            elif f"[ RUN      ] {call.cases[0]}" not in result.output:
+                result.code = lit.Test.UNRESOLVED
+                result.output = f"The program did not run the case.\n{result.output}"
         return result

@@ -1,11 +1,13 @@
-"""What we keep on lit's configs, tests and results: one record each, as `endian`."""
+"""The record that we keep on lit's configs, tests and results, in their `.endian`."""
 
 from __future__ import annotations
 
 import dataclasses
+import re
 from pathlib import Path
 from typing import Any
 
+from ..execution import sandbox
 from ..execution.machine import Machine
 from ..options import PARAM_PREFIX, Options
 
@@ -29,6 +31,20 @@ class ConfigRecord:
     @property
     def machines(self) -> list[Machine]:
         return [self.target, self.reference] if self.reference else [self.target]
+
+    @property
+    def build_link(self) -> Path | None:
+        """Where a run finds its side's build, if each side has one."""
+        has_two = self.reference and all(m.platform.build_dir for m in self.machines)
+        return sandbox.current().now / "build" if has_two else None
+
+    def with_build_link(self, text: str) -> str:
+        """Gives both builds one path, since a tool may put an input's into bytecode."""
+        if not (link := self.build_link):
+            return text
+        builds = "|".join(re.escape(str(m.platform.build_dir)) for m in self.machines)
+        # A path with `..` may leave the build, which it cannot do by way of the link.
+        return re.sub(rf"(?:{builds})(?![\w.+-]|\S*/\.\.)", str(link), text)
 
 
 @dataclasses.dataclass

@@ -10,7 +10,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -64,21 +64,26 @@ def _run_once(
 ) -> TestRun:
     test, start = _copy_for(machine, original), time.monotonic()
     with sandbox.start(machine, request) as run:
-        moves = _moved_tools(run, records.of_config(test.config).target)
-        given = {k: _replace(moves, v) for k, v in test.config.environment.items()}
+        replacements = _tool_paths(run, records.of_config(test.config).target)
+        given = {
+            k: _replace(replacements, v) for k, v in test.config.environment.items()
+        }
         test.config.environment = run.environment(given)
         if request.results:
-            moves |= _move_working_folder(run, test)
+            replacements |= _move_working_folder(run, test)
         links = _use_plain_paths(test)
-        script = _Script(run, test, moves)
+        if build_link := records.of_config(test.config).build_link:
+            build_link.symlink_to(str(machine.platform.build_dir))
+            links[str(build_link)] = str(machine.platform.build_dir)
+        script = _Script(run, test, replacements)
         with (
-            observer.observing(run, functools.partial(_replace, moves)),
+            observer.observing(run, functools.partial(_replace, replacements)),
             lit_patches.before_attempts(script.start_attempt),
         ):
             result = test_format.execute(test, lit_config)
     if isinstance(result, tuple):
         result = lit.Test.Result(*result)
-    for link, path in (links | script.links).items():
+    for link, path in links.items():
         result.output = result.output.replace(link, path)
     # These look at files that the next run takes away.
     recording = run.recording
@@ -109,18 +114,18 @@ def _copy_for(machine: Machine, original: Any) -> Any:
     return test
 
 
-def _replace(moves: Mapping[str, str], text: str) -> str:
-    for old, new in moves.items():
+def _replace(replacements: Mapping[str, str], text: str) -> str:
+    for old, new in replacements.items():
         text = text.replace(old, new)
     return text
 
 
-def _moved_tools(run: Run, configured: Machine) -> dict[str, str]:
+def _tool_paths(run: Run, configured: Machine) -> dict[str, str]:
     """A config names the target's launchers and libraries, whichever side runs."""
-    moves = {str(configured.root): str(run.root)}
+    replacements = {str(configured.root): str(run.root)}
     if configured.libraries and run.machine.libraries:
-        moves[str(configured.libraries)] = str(run.machine.libraries)
-    return moves
+        replacements[str(configured.libraries)] = str(run.machine.libraries)
+    return replacements
 
 
 def _move_working_folder(run: Run, test: Any) -> dict[str, str]:
@@ -129,7 +134,8 @@ def _move_working_folder(run: Run, test: Any) -> dict[str, str]:
     if not usual.is_relative_to(root):
         root = usual.parent
     depth = len(usual.relative_to(root).parts)
-    # A build may have files beside its folder of tests. Ours has a random name.
+    # For build/test/a/b.mlir the depth is 2, and the new folder mirrors a, test and
+    # build, since a test may reach for ../../bin. Above our own root there is nothing.
     levels = depth - 1 if usual.is_relative_to(scratch.root()) else depth
     path = run.working_folder(usual.parent, levels) / scratch.plain_name(usual.name)
     lit_patches.set_exec_path(test, str(path))
@@ -168,33 +174,13 @@ def _use_plain_paths(test: Any) -> dict[str, str]:
 class _Script:
     """Fits a test's RUN lines to the run, just before lit executes them."""
 
-    def __init__(self, run: Run, test: Any, moves: Mapping[str, str]) -> None:
-        self._run, self._test, self._moves = run, test, moves
+    def __init__(self, run: Run, test: Any, replacements: Mapping[str, str]) -> None:
+        self._run, self._test, self._replacements = run, test, replacements
         self.commands: list[str] = []
-        #: The path that each link in the commands stands for.
-        self.links: dict[str, str] = {}
-        self._respell_builds = self._link_to_build()
-
-    def _link_to_build(self) -> Callable[[str], str]:
-        """Gives both builds one path, since a tool may put an input's into bytecode."""
-        machines = records.of_config(self._test.config).machines
-        builds = [str(m.platform.build_dir) for m in machines if m.platform.build_dir]
-        if len(builds) < 2:
-            return str
-        link, own = (
-            self._run.sandbox.now / "build",
-            self._run.machine.platform.build_dir,
-        )
-        assert own
-        link.symlink_to(own)
-        self.links[str(link)] = str(own)
-        # A path with `..` may leave the build, which it cannot do by way of the link.
-        pattern = f"(?:{'|'.join(map(re.escape, builds))})" + r"(?![\w.+-]|\S*/\.\.)"
-        return functools.partial(re.sub, pattern, str(link))
 
     def start_attempt(self, commands: list[str]) -> list[str]:
         run, machine = self._run, self._run.machine
-        commands = [_replace(self._moves, command) for command in commands]
+        commands = [_replace(self._replacements, command) for command in commands]
         if run.request.results and not self.commands:
             _copy_named(Path(self._test.getExecPath()).parent, " ".join(commands))
         platform = dataclasses.replace(machine.platform, library_dir=machine.libraries)
@@ -203,7 +189,8 @@ class _Script:
                 run.forget()  # After a retry, only the last attempt counts.
             machine.prepare_tools_in(" ".join(commands))
             commands = [tools.own_libraries(platform, each) for each in commands]
-        self.commands = list(map(self._respell_builds, commands))
+        config = records.of_config(self._test.config)
+        self.commands = list(map(config.with_build_link, commands))
         return self.commands
 
 

@@ -17,7 +17,7 @@ from . import config_view, features, records
 _left_empty: set[str] = set()
 
 
-class Value(str):
+class GivenValue(str):
     """A variable's text, which is false where CMake takes it to be."""
 
     def __bool__(self) -> bool:
@@ -28,7 +28,7 @@ def set_given_values(config: Any) -> None:
     """Those of --set."""
     for assignment in records.of_config(config).options.config_values:
         name, _, value = assignment.partition("=")
-        setattr(config, name, Value(value))
+        setattr(config, name, GivenValue(value))
 
 
 def list_empty_variables() -> None:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import os
 import re
+import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +30,12 @@ PASSING = (PASS, FLAKYPASS, REPAIRED, UNSTABLE)
 
 #: A command that says what a test expects.
 _CHECK = re.compile(r"(?<![\w.-])(?:FileCheck|diff|cmp|[ef]?grep)\s[^|;&]*")
+
+#: lit's note of a RUN line's place, a redirection, and what only starts a command.
+_NOT_A_WORD = re.compile(r"%dbg\(.*?\)|\s\d?[<>]+(&\d|\s+\S+)|\bnot (--crash )?")
+
+#: How `Outcome.script` spells the folder of `%t`.
+_TESTS_FOLDER = "<test>"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -136,6 +145,9 @@ def _decide_unmarked(
         return Verdict(target.code, preface + target.output)
     if target.code is TIMEOUT and not (known and reference.passed):
         return Verdict(TIMEOUT, preface + target.output, compared=True)
+    if reference.code is TIMEOUT:
+        output = f"The test times out on {reference.platform}:\n{reference.output}"
+        return Verdict(TIMEOUT, output)
 
     differences = judgement.differences
     if not target.passed and not reference.passed:
@@ -201,18 +213,27 @@ def _describe(
 
 
 def _is_expected(difference: Difference, target: Outcome, reference: Outcome) -> bool:
-    """Whether the test checks this command's result in another way on each platform.
-
-    It does not if the command's RUN line has the same checks on both, and leaves
-    nothing in `%t` for another line to check.
-    """
-    lines = list(zip(reference.script, target.script))
-    changed = [line for line, other in lines if _checks(line) != _checks(other)]
-    words = difference.reference.words
-    own = [line for line, _ in lines if all(word in line for word in words)]
-    if not changed:
+    """Whether the test checks this command's result in another way on each platform."""
+    lines = zip(reference.script, target.script)
+    checked_apart = [line for line, other in lines if _checks(line) != _checks(other)]
+    if not checked_apart:
         return False
-    return not own or any(line in changed or "<test>" in line for line in own)
+    words = difference.reference.words
+    its_lines = [line for line in reference.script if words in _commands(line)]
+    # A script may have started it, and a line may leave its result for a later one.
+    return not its_lines or any(
+        line in checked_apart or _TESTS_FOLDER in line for line in its_lines
+    )
+
+
+def _commands(line: str) -> list[tuple[str, ...]]:
+    """The words of each command in a RUN line, with the tool by its name alone."""
+    commands = []
+    for text in re.split(r"\|+|&&|;", _NOT_A_WORD.sub(" ", line)):
+        with contextlib.suppress(ValueError):
+            if words := shlex.split(text):
+                commands.append((os.path.basename(words[0]), *words[1:]))
+    return commands
 
 
 def _checks(line: str) -> list[list[str]]:

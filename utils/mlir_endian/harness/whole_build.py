@@ -27,8 +27,18 @@ _LLVMS_OWN = {"test", "unittests", "utils"}
 
 _LIT = re.compile(r"(llvm-|mlir-endian-)?lit(\.py)?")
 
-#: With one of these, CTest judges a GoogleTest program by other than its cases.
-_JUDGES_WHOLE = ("WILL_FAIL", "PASS_REGULAR_EXPRESSION", "FAIL_REGULAR_EXPRESSION")
+#: A GoogleTest program with one of these is not split into its cases. CTest then
+#: judges it by other means, or gives it variables that its listing would lack.
+_KEEPS_WHOLE = (
+    "DISABLED",
+    "ENVIRONMENT_MODIFICATION",
+    "FAIL_REGULAR_EXPRESSION",
+    "PASS_REGULAR_EXPRESSION",
+    "WILL_FAIL",
+)
+
+#: A case with other values of these is another test.
+_SETTINGS = ("ENVIRONMENT", "FIXTURES_REQUIRED", "WORKING_DIRECTORY")
 
 
 class BuildTests:
@@ -43,8 +53,10 @@ class BuildTests:
         self._lit_config, self._find_lit_tests = lit_config, find_lit_tests
         #: How many tests were left out, for each reason.
         self.left_out: collections.Counter[str] = collections.Counter()
-        #: The GoogleTest programs and cases that have a test already.
-        self._reached: set[tuple[str, ...]] = set()
+        #: The programs that some test runs, by their real paths.
+        self._programs: set[str] = set()
+        #: The cases that have a test, with the `_SETTINGS` of each.
+        self._cases: dict[tuple[str, ...], list[object]] = collections.defaultdict(list)
 
     def find(self) -> list[Any]:
         tests: list[Any] = []
@@ -55,7 +67,7 @@ class BuildTests:
         for test in tests:
             if isinstance(test, ProgramTest):
                 self._reach(test.call)
-        return [*tests, *self._ctest_tests(bool(tests)), *self._other_googletests()]
+        return [*tests, *self._ctest_tests(tests), *self._other_googletests()]
 
     def _lit_suites(self) -> Iterator[Path]:
         tool_dirs = self._platform.tool_dirs
@@ -72,13 +84,17 @@ class BuildTests:
                 yield Path(folder)
 
     def _reach(self, call: ProgramCall) -> bool:
-        """Whether this is the first test to run that case with those arguments."""
-        program = os.path.realpath(call.argv[0])
+        """Notes that a test makes `call`. False if another runs its case alike."""
+        program, listed = os.path.realpath(call.argv[0]), call.ctest_test
+        self._programs.add(program)
         flags = (word for word in call.argv[1:] if not word.startswith("--gtest_"))
-        key = (program, *flags, *call.cases)
-        is_new = key not in self._reached
-        self._reached |= {key, (program,)}
-        return is_new
+        earlier = self._cases[(program, *flags, *call.cases)]
+        settings = listed and [listed.get(name) for name in _SETTINGS]
+        # lit has no such settings, and its test stands for one that has only a folder.
+        is_lits = None in earlier and settings and not any(settings[:-1])
+        is_new = settings not in earlier and not is_lits
+        earlier.append(settings)
+        return is_new or not call.cases
 
     def _make_suite(self, name: str, root: Path, exec_root: Path) -> Any:
         config = TestingConfig.fromdefaults(self._lit_config)
@@ -87,12 +103,13 @@ class BuildTests:
         records.of_config(config).folder = root
         return lit.Test.TestSuite(name, str(root), str(exec_root), config)
 
-    def _ctest_tests(self, has_lit_tests: bool) -> Iterator[ProgramTest]:
+    def _ctest_tests(self, lit_tests: list[Any]) -> Iterator[ProgramTest]:
         if not (listed := ctest.list_tests(self._platform)):
             return
         # No such folder exists, so a test's path is never taken for a program's.
         root = self._build / "CTest"
         suite = self._make_suite("CTest", root, scratch.new_folder("output"))
+        lit_folders = {self._build, *(Path(t.suite.source_root) for t in lit_tests)}
         names: collections.Counter[str] = collections.Counter()
         for each in listed:
             # Two folders may each have a test of one name.
@@ -101,8 +118,8 @@ class BuildTests:
             name = each.name if count == 1 else f"{each.name}#{count}"
             if not each.command:
                 self.left_out["CTest tests whose program is not built"] += 1
-            elif has_lit_tests and _runs_lit(each.command):
-                self.left_out["CTest tests that only run the lit suites"] += 1
+            elif lit_tests and _runs_lit_in(each.command, lit_folders):
+                self.left_out["CTest tests that run lit suites or a check target"] += 1
             else:
                 yield from self._tests_of(each, name, suite)
 
@@ -111,18 +128,12 @@ class BuildTests:
     ) -> Iterator[ProgramTest]:
         whole = ProgramCall(listed.command, (), listed)
         calls = [whole]
-        if googletest.is_program(Path(listed.command[0])):
-            if any(map(listed.get, _JUDGES_WHOLE)):
-                self._reach(whole)
-            else:
-                calls = googletest.split_into_cases(
-                    whole, suite.config, self._lit_config
-                )
-        for call in calls:
-            # Other properties, such as an environment, make it another test.
-            is_plain = not listed.get("ENVIRONMENT")
-            if call.cases and not self._reach(call) and is_plain:
-                continue
+        # A wrapper such as `cmake -E env` may start the program.
+        self._programs.update(map(os.path.realpath, listed.command))
+        is_googletest = googletest.is_program(Path(listed.command[0]))
+        if is_googletest and not any(map(listed.get, _KEEPS_WHOLE)):
+            calls = googletest.split_into_cases(whole, suite.config, self._lit_config)
+        for call in filter(self._reach, calls):
             is_named = f"--gtest_filter={''.join(call.cases)}" in listed.command
             path = [name] if is_named else [name, *call.cases]
             yield ProgramTest(suite, path, suite.config, call)
@@ -133,8 +144,10 @@ class BuildTests:
         files = sorted(file for folder in folders for file in folder.glob("*"))
         suite = None
         for file in files:
-            is_own = programs.machine(file) == programs.machine_of(self._platform)
-            if (str(file.resolve()),) in self._reached or not is_own:
+            is_own = programs.processor_of(file) == programs.platform_processor(
+                self._platform
+            )
+            if str(file.resolve()) in self._programs or not is_own:
                 continue
             if os.access(file, os.X_OK) and googletest.is_program(file):
                 suite = suite or self._make_suite(
@@ -149,8 +162,10 @@ class BuildTests:
                     yield ProgramTest(suite, [name, *call.cases], suite.config, call)
 
 
-def _runs_lit(command: tuple[str, ...]) -> bool:
+def _runs_lit_in(command: tuple[str, ...], folders: set[Path]) -> bool:
     """Directly, under Python, or through a `check-*` target."""
-    if any(_LIT.fullmatch(Path(word).name) for word in command[:2]):
-        return True
-    return "--build" in command and any(w.startswith("check") for w in command)
+    if not any(_LIT.fullmatch(Path(word).name) for word in command[:2]):
+        return "--build" in command and any(w.startswith("check") for w in command)
+    paths = [Path(word) for word in command[1:] if os.path.isabs(word)]
+    suites = [path for path in paths if path.is_dir()]
+    return all(any(map(suite.is_relative_to, folders)) for suite in suites)

@@ -34,7 +34,7 @@ class Dependencies:
     folders: tuple[str, ...] = ()
 
 
-def machine(file: Path) -> bytes | None:
+def processor_of(file: Path) -> bytes | None:
     """Equal for files of one architecture, and None for a file that is not ELF."""
     with file.open("rb") as stream:
         header = stream.read(20)
@@ -42,7 +42,7 @@ def machine(file: Path) -> bytes | None:
 
 
 def describe(processor: bytes) -> str:
-    """Names what `machine` gave."""
+    """Names what `processor_of` gave."""
     number = int.from_bytes(processor[2:], "little" if processor[1] == 1 else "big")
     return _PROCESSORS.get(number, f"ELF machine {number}")
 

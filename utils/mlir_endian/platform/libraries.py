@@ -63,12 +63,12 @@ def _find(
     folders = [Path()] if "/" in name else _folders(path, run_paths)
     # A run path may lead into the home of whoever built the program.
     files = filter(os.path.isfile, (folder / name for folder in folders))
-    return next((f.resolve() for f in files if elf.machine(f) == processor), None)
+    return next((f.resolve() for f in files if elf.processor_of(f) == processor), None)
 
 
 def search(file: Path, path: SearchPath) -> Loaded:
     """Those that its libraries load are included."""
-    processor = elf.machine(file)
+    processor = elf.processor_of(file)
     images = [file.resolve()]
     by_name: dict[str, Path | None] = {}
     run_paths: tuple[str, ...] = ()

@@ -43,25 +43,25 @@ def _holds(file: Path, section: str, text: bytes) -> bool:
     return elf.section_contains(file, section, text)
 
 
-def machine(file: Path) -> bytes | None:
-    """As `elf.machine`, but None also for what is no readable file."""
+def processor_of(file: Path) -> bytes | None:
+    """As `elf.processor_of`, but None also for what is no readable file."""
     try:
-        return elf.machine(file) if file.is_file() else None
+        return elf.processor_of(file) if file.is_file() else None
     except OSError:
         return None
 
 
 #: The processor of this machine, if its programs are ELF files.
-HERE = machine(Path(sys.executable))
+HERE = processor_of(Path(sys.executable))
 
 
 @functools.cache
-def machine_of(platform: Platform) -> bytes | None:
+def platform_processor(platform: Platform) -> bytes | None:
     """The processor of a platform's programs, if it has any to tell by."""
     files = [platform.plugin] if platform.endian_prefix else []
     files += [folder / "mlir-opt" for folder in platform.tool_dirs]
     files += [file for folder in platform.tool_dirs for file in folder.glob("*")]
-    return next(filter(None, map(machine, files)), None)
+    return next(filter(None, map(processor_of, files)), None)
 
 
 def is_script(file: Path) -> bool:
@@ -149,7 +149,7 @@ def is_python(program: Path) -> bool:
 
 def examine(platform: Platform, program: Path) -> Traits:
     """What an ELF program is. Any other file has none of the traits."""
-    if elf.machine(program) is None:
+    if elf.processor_of(program) is None:
         return Traits()
     loaded = loaded_by(platform, program)
     with_mlir = [image for image in loaded.images if has_mlir(image)]

@@ -19,7 +19,7 @@ _WITH_BYTECODE = range(16, 40)
 @functools.cache
 def of_program(program: Path) -> int | None:
     """The major version, by the libraries that it names or else by its own text."""
-    if programs.machine(program) is None:
+    if programs.processor_of(program) is None:
         return None
     with contextlib.suppress(OSError):
         names = elf.dependencies(program).libraries

@@ -27,8 +27,8 @@ endif()
 def provide_objects(libraries: Path) -> None:
     """Adds them to the MLIR whose lib folder is given, if set-up has unpacked it."""
     config = libraries / "cmake" / "mlir" / "MLIRConfig.cmake"
-    is_ours = locations.cache_root().resolve() in config.resolve().parents
-    if not (is_ours and os.access(config, os.W_OK)):
+    is_unpacked = locations.cache_root().resolve() in config.resolve().parents
+    if not (is_unpacked and os.access(config, os.W_OK)):
         return
     with locked(libraries / "objects"):
         text = config.read_text()

@@ -69,7 +69,7 @@ def settings_for(platform: Platform) -> dict[str, object]:
 
 
 @dataclasses.dataclass(frozen=True)
-class Request:
+class BuildRequest:
     """What the user asked for. Both sides get the same."""
 
     source: Path
@@ -93,7 +93,7 @@ class Side:
 
     platform: Platform
     folder: Path
-    request: Request
+    request: BuildRequest
 
     @property
     def build(self) -> cmake.Build:
@@ -278,7 +278,7 @@ def build(
     target_platform: Platform,
     reference_platform: Platform,
     folder: Path,
-    request: Request,
+    request: BuildRequest,
 ) -> Side:
     """Makes a pair in `folder`, and returns the target's side."""
     target, reference = (

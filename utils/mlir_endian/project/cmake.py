@@ -43,7 +43,7 @@ _CACHE_ENTRY = re.compile(
 
 
 @dataclasses.dataclass(frozen=True)
-class CacheEntry:
+class CacheVariable:
     name: str
     kind: str
     value: str
@@ -221,10 +221,10 @@ class Build:
         """The programs that CMake has linked to learn about the compilers."""
         return list(self.folder.glob("CMakeFiles/*/CMakeDetermineCompilerABI_*.bin"))
 
-    def cache_entries(self) -> list[CacheEntry]:
+    def cache_entries(self) -> list[CacheVariable]:
         text = (self.folder / _CACHE).read_text(errors="surrogateescape")
         return [
-            CacheEntry(name, kind, quoted or plain, comment.replace("\n//", ""))
+            CacheVariable(name, kind, quoted or plain, comment.replace("\n//", ""))
             for comment, name, kind, quoted, plain in _CACHE_ENTRY.findall(text)
         ]
 

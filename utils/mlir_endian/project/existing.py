@@ -40,7 +40,7 @@ def _is_of_this_machine(value: str) -> bool:
     )
 
 
-def _is_option(entry: cmake.CacheEntry) -> bool:
+def _is_option(entry: cmake.CacheVariable) -> bool:
     if entry.kind in ("INTERNAL", "STATIC") or _FOR_ONE_SIDE.fullmatch(entry.name):
         return False
     # LLVM notes the tools that its build runs. A cross build takes the reference's.
@@ -131,7 +131,7 @@ def build(
     reference_platform: Platform,
     reference_folder: Path,
     folder: Path,
-    request: building.Request,
+    request: building.BuildRequest,
 ) -> building.Side:
     """As `building.build`, but only the target's side is made in `folder`."""
     reference = cmake.Build(reference_folder.resolve(), reference_platform.name)

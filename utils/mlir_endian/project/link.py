@@ -34,15 +34,15 @@ _LTO_SIGNS = (b"\0.gnu.lto_", b"`\nBC\xc0\xde")
 _STATIC_MAGIC = (b"!<arch>", b"!<thin>", b"BC\xc0\xde")
 
 
-def _fact(ours: Path, key: str) -> str:
+def _fact(our_libraries: Path, key: str) -> str:
     """One of the things that the build of our archives knows about its MLIR."""
-    lines = (ours / "MLIREndianLink.txt").read_text().splitlines()
+    lines = (our_libraries / "MLIREndianLink.txt").read_text().splitlines()
     return dict(line.split("=", 1) for line in lines)[key]
 
 
-def needed(ours: Path) -> list[str]:
+def needed(our_libraries: Path) -> list[str]:
     """The libraries of MLIR that our archives call, though the project may not."""
-    return _fact(ours, "needed").split(";")
+    return _fact(our_libraries, "needed").split(";")
 
 
 def _is_static_input(file: Path) -> bool:
@@ -73,11 +73,11 @@ def _static_inputs(words: list[str]) -> set[Path]:
     return set(filter(_is_static_input, files))
 
 
-def _may_touch_blobs(words: list[str], core: Path, ours: Path) -> bool:
+def _may_touch_blobs(words: list[str], core: Path, our_libraries: Path) -> bool:
     """Whether the link may have code, other than MLIR's and ours, for blobs' bytes."""
-    upstream = _fact(ours, "upstream_libraries").split(";")
+    upstream = _fact(our_libraries, "upstream_libraries").split(";")
     cleared = [core.with_name(f"lib{name}.a") for name in upstream]
-    cleared += ours.glob("libMLIREndian*.a")
+    cleared += our_libraries.glob("libMLIREndian*.a")
     inputs = {file.resolve() for file in _static_inputs(words)}
     inputs -= {file.resolve() for file in cleared}
     if not inputs:
@@ -90,26 +90,26 @@ def _may_touch_blobs(words: list[str], core: Path, ours: Path) -> bool:
     # nm only warns of an object that it cannot see into. Its plugins do so on stdout.
     if listing.stderr or b"bfd plugin:" in listing.stdout:
         return True
-    return bool(re.search(_fact(ours, "blob_names").encode(), listing.stdout))
+    return bool(re.search(_fact(our_libraries, "blob_names").encode(), listing.stdout))
 
 
-def version(ours: Path) -> int:
+def version(our_libraries: Path) -> int:
     """Changes with our archives."""
-    archives = [ours / name for name in ARCHIVES]
+    archives = [our_libraries / name for name in ARCHIVES]
     if not all(map(os.path.isfile, archives)):
         raise UserError(f"{archives[0]} is missing; build it first")
     return max(archive.stat().st_mtime_ns for archive in archives)
 
 
-def additions(words: list[str], ours: Path) -> list[str]:
-    """What to put at the end of the link `words`. `ours` has our archives."""
+def additions(words: list[str], our_libraries: Path) -> list[str]:
+    """What to put at the end of the link `words`. `our_libraries` has our archives."""
     core = next((Path(w) for w in words if _CORE.fullmatch(os.path.basename(w))), None)
     if core is None or LEAVE_ALONE in os.environ:
         return []
-    archives = [ours / name for name in ARCHIVES]
+    archives = [our_libraries / name for name in ARCHIVES]
     if not all(map(os.path.exists, archives)):
         sys.exit(f"{archives[0]} is missing; run 'mlir-endian build' to make it")
-    beneath = needed(ours)
+    beneath = needed(our_libraries)
     output = dict(zip(words, words[1:])).get("-o", "")
     if Path(output).name.partition(".")[0].removeprefix("lib") in beneath:
         return []
@@ -127,16 +127,16 @@ def additions(words: list[str], ours: Path) -> list[str]:
         wrapped = {name for name in wrapped if b"convertEndian" not in name}
         if "-shared" not in words:
             options.append("-Wl,--undefined=mlirEndianFindsContexts")
-    if not _may_touch_blobs(words, core, ours):
+    if not _may_touch_blobs(words, core, our_libraries):
         options.append("-Wl,--undefined=mlirEndianNoBlobCode")
     options += (f"-Wl,--wrap={name.decode()}" for name in sorted(wrapped))
     libraries = [str(file) for file in archives + more if file.exists()]
     return [*options, "-Wl,--start-group", *libraries, "-Wl,--end-group", "-ldl"]
 
 
-def main(ours: str, _version: str, *command: str) -> None:
+def main(our_libraries: str, _version: str, *command: str) -> None:
     """`_version` changes with our archives, so that the build links anew."""
-    added = additions(expand_response_files(command), Path(ours))
+    added = additions(expand_response_files(command), Path(our_libraries))
     try:
         os.execvp(command[0], [*command, *added])
     except OSError as error:

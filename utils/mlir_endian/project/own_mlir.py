@@ -75,7 +75,7 @@ def build_repairs(
 ) -> Platform:
     """Builds the core of the project's MLIR, and then mlir-endian against that."""
     _refuse_lto(project)
-    ours = dataclasses.replace(project, folder=folder)
+    repairs = dataclasses.replace(project, folder=folder)
     shared = project.cache().items()
     settings = {
         **{name: value for name, value in shared if _SHARED_SETTINGS.fullmatch(name)},
@@ -88,8 +88,8 @@ def build_repairs(
         "ENDIAN_INCLUDE_TESTS": "OFF",
         "ENDIAN_PLATFORM_NAME": project.name,
     }
-    ours.configure(locations.SOURCE_ROOT, settings)
-    core = [*_header_targets(project), *link.needed(ours.folder / "lib")]
+    repairs.configure(locations.SOURCE_ROOT, settings)
+    core = [*_header_targets(project), *link.needed(repairs.folder / "lib")]
     # The archives of an earlier build may no longer fit.
     project.build(core, **{link.LEAVE_ALONE: "1"})
     wanted = [
@@ -99,5 +99,5 @@ def build_repairs(
         "MLIREndian",
         "MLIREndianLink",
     ]
-    ours.build([target for target in wanted if ours.has_target(target)])
-    return platforms.load(str(ours.folder))
+    repairs.build([target for target in wanted if repairs.has_target(target)])
+    return platforms.load(str(repairs.folder))

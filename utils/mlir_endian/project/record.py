@@ -53,9 +53,9 @@ def withdraw(
 
 def check_processor(platform: Platform, files: Iterable[Path]) -> None:
     """Those of `files` that have been built must be for the platform."""
-    wanted = programs.machine_of(platform)
+    wanted = programs.platform_processor(platform)
     for file in sorted(files):
-        found = programs.machine(file)
+        found = programs.processor_of(file)
         if wanted and found and found != wanted:
             raise UserError(
                 f"{file} was built for {elf.describe(found)}, but platform "

@@ -82,7 +82,7 @@ class _PlatformCopy:
     def _add(self, source: Path, place: str) -> None:
         """Adds a file and the libraries that it loads."""
         self._place(source, self.folder / place / source.name)
-        if not elf.machine(source):
+        if not elf.processor_of(source):
             return
         for name, library in libraries.search(source, self._path).by_name.items():
             if library is None:
@@ -94,7 +94,7 @@ class _PlatformCopy:
         for folder in tools.tool_dirs(platform):
             for file in sorted(filter(Path.is_file, folder.iterdir())):
                 # Debian's scripts look for the rest of their packages.
-                is_movable = elf.machine(file) or self.tree not in file.parents
+                is_movable = elf.processor_of(file) or self.tree not in file.parents
                 if is_movable and file.name not in _LEFT_OUT:
                     self._add(file, "bin")
         assert platform.library_dir
@@ -121,7 +121,7 @@ class _PlatformCopy:
         """Lets the programs start on a machine with any C library."""
         folders = [self.folder / "lib"]
         trees.write_wrapper(self.folder / "libexec" / trees.LOADER.name, folders)
-        for program in filter(elf.machine, (self.folder / "bin").iterdir()):
+        for program in filter(elf.processor_of, (self.folder / "bin").iterdir()):
             script = self.folder / "host-bin" / program.name
             trees.write_wrapper(script, folders, program)
 

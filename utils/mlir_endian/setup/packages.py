@@ -61,7 +61,7 @@ def _wrap_programs(tree: Tree, root: Path, files: Sequence[Path]) -> None:
     (root / built_in.ADDED_PROGRAMS).mkdir(parents=True, exist_ok=True)
     for file in files:
         script = root / built_in.ADDED_PROGRAMS / file.name
-        if tree.needs_loader and programs.machine(file):
+        if tree.needs_loader and programs.processor_of(file):
             trees.write_wrapper(script, libraries, file)
         else:
             command = shlex.join([*start, str(tree.root / file.relative_to(root))])
@@ -73,7 +73,7 @@ def _link_named_programs(root: Path, package: Path) -> None:
     """Makes tools of the platform from the programs in a .deb file."""
     listing = call(["dpkg-deb", "--contents", package], quiet=True)
     for name in re.findall(r"(?m)^\S+ \S+ +\d+ \S+ \S+ \./usr/bin/([^\s/]+)", listing):
-        if programs.machine(root / "usr" / "bin" / name):
+        if programs.processor_of(root / "usr" / "bin" / name):
             link = root / built_in.NAMED_PROGRAMS / name
             link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to(Path("..", "..", "bin", name))

@@ -270,5 +270,5 @@ def _wrap_programs(root: Path, prefix: Path) -> None:
     generators = [root / "usr" / "bin" / name for name in ("flatc", "protoc")]
     libraries = library_dirs(root)
     for program in [*(prefix / "bin").iterdir(), *generators]:
-        if program.is_file() and elf.machine(program):
+        if program.is_file() and elf.processor_of(program):
             write_wrapper(prefix / "host-bin" / program.name, libraries, program)
