@@ -113,7 +113,8 @@ class RunnerTest(BazelCase):
         xml = Path(self.environment["XML_OUTPUT_FILE"])
         self.assertTrue(xml.exists(), result.stdout + result.stderr)
         cases = ElementTree.parse(xml).iter("testcase")
-        return result.returncode, {case.get("name"): len(case) == 0 for case in cases}
+        passed = {c.get("name"): {e.tag for e in c} <= {"system-out"} for c in cases}
+        return result.returncode, passed
 
     def test_shards_cover_each_test_once_on_s390x(self):
         self.request(platform="s390x")

@@ -109,18 +109,22 @@ class WarmTest(CommandTest):
 
     def test_diff_is_warm_and_explains_what_it_does_cold(self):
         self.write("wide.mlir", WIDE)
-        (qemu, *options), log = platforms.load("s390x").emulator, self.folder / "log"
-        self.write("qemu", f'#!/bin/sh\necho >> {log.name}\nexec "{qemu}" "$@"\n')
+        qemu, *options = platforms.load("s390x").emulator
+        # diff lets nothing write to a file, so the emulator counts into a pipe.
+        counts, log = os.pipe()
+        for end in (counts, log):
+            self.addCleanup(os.close, end)
+        pipe = f"/proc/{os.getpid()}/fd/{log}"
+        self.write("qemu", f'#!/bin/sh\necho >> {pipe}\nexec "{qemu}" "$@"\n')
         (self.folder / "qemu").chmod(0o755)
         emulator = shlex.join([str(self.folder / "qemu"), *options])
         self.write("own.ini", f"[platform]\ninherit = s390x\nemulator = {emulator}\n")
         reports, starts = [], []
         for flags in [], ["--cold"]:
-            log.write_text("")
             words = ["--platform=own.ini", "--stock", *flags, "mlir-opt", "wide.mlir"]
             reports.append(self.endian("diff", *words, status=1).stdout)
-            starts.append(len(log.read_text()))
-        self.assertIn("first stage:  parsing", reports[0])
+            starts.append(len(os.read(counts, 4096)))
+        self.assertIn("first stage: parsing", reports[0])
         self.assertEqual(reports[0], reports[1])
         # One worker has the stock tool, and one the tool with the plugin.
         self.assertEqual(starts[0], 2)

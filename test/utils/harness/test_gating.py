@@ -208,6 +208,12 @@ class TroubleTest(SuiteTest):
             )
             self.assertRegex(result.stdout, "(?s)UNRESOLVED: .*(out of|No) space")
 
+    def test_a_run_without_the_repairs_leaves_no_wrong_file(self):
+        self.write("a.mlir", f"// RUN: mlir-opt %s > %S/out\n{WIDE_TEST}")
+        self.assertEqual(self.verdicts(S390X, "."), {"a.mlir": "PASS"})
+        self.assertEqual(self.report["endian"]["needs_repairs"], 1)
+        self.assertIn("dense<[1, 2]>", (self.folder / "out").read_text())
+
     def test_a_timeout_and_an_unexpected_pass_fail_the_run(self):
         self.write("slow.mlir", "// RUN: sh -c 'sleep 1000; true' | cat\n")
         self.write("fixed.mlir", "// XFAIL: *\n// RUN: true\n")

@@ -73,6 +73,8 @@ class Outputs:
         self.files: dict[str, Content] = {}
         for path in sorted(invocation.changed, key=self._time_of):
             version = invocation.after.get(path)
+            if version and version.kind == "folder" and recording.is_in_overlay(path):
+                continue  # It only leads to the copy of a file.
             if version and version.kind == "pipe":
                 self.unseen.append(f"it may have written to {cleaner.text(path)}")
             elif not _PROFILER_FILE.search(path):

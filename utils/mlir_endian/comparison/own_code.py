@@ -227,7 +227,9 @@ class OwnCode:
             rest, others = _CODE, [_CODE]
         elif rest is on_target or not others or others[0] is on_reference[0]:
             return on_target, on_reference
-        self._made.append((target.command, step))
+        # Text that only names its target is compared in all the rest.
+        if rest is _CODE:
+            self._made.append((target.command, step))
         return rest, others
 
     def doubts(self) -> Iterator[str]:

@@ -12,11 +12,14 @@ from pathlib import Path
 
 from ..platform import arguments
 from ..platform.platforms import Platform
-from . import launchers, tools, watch
+from . import launchers, scratch, tools, watch
 from .machine import Machine
 
 #: The log of all that a run did outside its tools.
 OWN_LOG = "own.log"
+
+#: Below a run's state: the copies of `Request.overlay`.
+OVERLAY = "outside"
 
 #: Where the repairs say what they did, as lines of a word and its subject.
 NOTES = "notes"
@@ -195,6 +198,17 @@ class Recording:
     @property
     def state(self) -> Path:
         return self.home / "state"
+
+    def is_in_overlay(self, path: str) -> bool:
+        return Path(path).is_relative_to(self.state / OVERLAY)
+
+    @property
+    def wrote_outside(self) -> bool:
+        """Whether the run was seen to write a file that outlasts it."""
+        paths = [e.path for e in self.all_events if e.kind == watch.WRITTEN]
+        paths += [path for each in self.invocations for path in each.changed]
+        passing = os.path.realpath(scratch.root()), "/dev/", "/proc/"
+        return not all(os.path.realpath(path).startswith(passing) for path in paths)
 
     @property
     def all_events(self) -> list[watch.Event]:

@@ -18,7 +18,7 @@ from typing import IO, Any
 from ..errors import UserError
 from . import launchers, scratch, watch
 from .machine import KINDS, Machine
-from .recording import NOTES, OWN_LOG, Invocation, Recording
+from .recording import NOTES, OVERLAY, OWN_LOG, Invocation, Recording
 from .warm import DEATH_SUFFIX
 
 TEMPORARY_VARIABLES = ("TMPDIR", "TMP", "TEMP", "TEMPDIR")
@@ -90,7 +90,7 @@ class Sandbox:
         self.now = self.folder / "now"
         #: What a tool leaves below this folder is part of its result.
         self.state = self.now / "state"
-        self.overlay = self.state / "outside"
+        self.overlay = self.state / OVERLAY
         self._recordings: list[Recording] = []
         #: How many launchers each copy was made of. A config may add more.
         self._counts: dict[Path, int] = {}

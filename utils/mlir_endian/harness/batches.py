@@ -133,7 +133,8 @@ def _run(runner: TestRunner, tries_stock: bool) -> BatchResult:
         outputs.append(_take_apart(runner.on_reference()))
     failing = {name for output in outputs for name in output.failed}
     if tries_stock and target.recording.repairs:
-        outputs.append(_take_apart(runner.without_repairs(target)))
+        with runner.experimenting(target):
+            outputs.append(_take_apart(runner.without_repairs(target)))
     agreeing = {
         name: text.decode(errors="replace")
         for name, text in outputs[0].passed.items()

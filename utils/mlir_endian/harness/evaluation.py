@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import dataclasses
 import functools
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import lit.Test
@@ -54,6 +55,20 @@ class TestRunner:
         assert self.config.reference
         test, machine = self.test_on_reference, self.config.reference
         return self._run(test, machine, time_limit, changes)
+
+    @contextlib.contextmanager
+    def experimenting(self, accepted: TestRun) -> Iterator[None]:
+        """The block's runs may go wrong, and must not leave that in the user's files.
+
+        So they work in the sandbox. If one still wrote outside it, the run whose
+        verdict stands is made once more.
+        """
+        usual, count = self.request, len(self.runs)
+        self.request = dataclasses.replace(usual, results=True)
+        yield
+        self.request = usual
+        if any(run.wrote_outside for run in self.runs[count:]):
+            self.on_target(blob_guess=accepted.request.blob_guess)
 
     def without_repairs(self, repaired: TestRun) -> TestRun:
         """A wrong value may send a tool into a loop, so this run has a time limit."""
@@ -109,7 +124,11 @@ def evaluate(runner: TestRunner, known: KnownDifference | None) -> Evaluation:
     users = first.target.recording.blob_users
     if not users:
         return first
-    second = _evaluate_with(runner, known, BLOB_ORDERS[1])
+    if first.verdict.code in PASSING:
+        with runner.experimenting(first.target):
+            second = _evaluate_with(runner, known, BLOB_ORDERS[1])
+    else:
+        second = _evaluate_with(runner, known, BLOB_ORDERS[1])
     passing = [each for each in (first, second) if each.verdict.code in PASSING]
     if len(passing) != 1:
         return first
@@ -208,18 +227,20 @@ def needs_repairs(runner: TestRunner, evaluation: Evaluation) -> bool:
         return False
     if target.machine.platform.byte_order != "big":
         return False
-    stock = runner.without_repairs(evaluation.target)
-    if not stock.outcome.passed or not runner.request.results:
-        return not stock.outcome.passed
-    judgement = comparison.compare(
-        stock.recording,
-        target,
-        repeat_reference=_repeating(
-            evaluation.target, runner.on_target, blob_guess=evaluation.blob_guess
-        ),
-        repeat_target=_repeating(stock, runner.on_target, stock=True),
-        most_repeats=1,
-    )
+    has_results = runner.request.results
+    with runner.experimenting(evaluation.target):
+        stock = runner.without_repairs(evaluation.target)
+        if not stock.outcome.passed or not has_results:
+            return not stock.outcome.passed
+        judgement = comparison.compare(
+            stock.recording,
+            target,
+            repeat_reference=_repeating(
+                evaluation.target, runner.on_target, blob_guess=evaluation.blob_guess
+            ),
+            repeat_target=_repeating(stock, runner.on_target, stock=True),
+            most_repeats=1,
+        )
     return bool(judgement.differences)
 
 

@@ -189,8 +189,9 @@ def observing(run: Run, move: Callable[[str], str]) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         start = observer.starting(popen.__init__)
         stack.enter_context(replaced(popen, "__init__", start))
-        if run.request.reads:
+        if run.request.results:
             _start_listening()
+        if run.request.reads:
             for name in ("stat", "lstat", "access", "readlink"):
                 probe = observer.probing(getattr(os, name))
                 stack.enter_context(replaced(os, name, probe))

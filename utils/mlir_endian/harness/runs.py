@@ -40,11 +40,13 @@ class TestRun:
     #: What the suite's format returned.
     result: Any
     outcome: Outcome
+    request: Request
     recording: Recording
     ran_host_python: bool
     #: For the cache: the paths that it used, or None if they are not all known.
     inputs: Inputs | None
     seconds: float
+    wrote_outside: bool
 
 
 def run_test(
@@ -91,10 +93,12 @@ def _run_once(
         test,
         result,
         _outcome(test, result, recording, request, script.commands),
+        request,
         recording,
         guard.ran_host_python(recording),
         inputs.of(recording) if request.reads else None,
         time.monotonic() - start,
+        recording.wrote_outside,
     )
 
 

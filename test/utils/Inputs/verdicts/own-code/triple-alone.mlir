@@ -1,5 +1,5 @@
 // WITH: --compare --stock
-// WANT: UNSTABLE, status 1
+// WANT: PASS, status 1
 // Only the triple differs.
 // RUN: sh -c 'sed s/TRIPLE/$(cc -dumpmachine)/ %s' | mlir-opt
 module attributes {llvm.target_triple = "TRIPLE"} {}
