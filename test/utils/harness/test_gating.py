@@ -59,10 +59,11 @@ class CompareTest(SuiteTest):
         self.assertEqual(verdicts, {"a.mlir": "FAIL"})
 
     def test_a_warning_about_a_blob_is_no_difference_but_a_misreading_is(self):
+        # The blob ends inside an element, and so cannot be converted.
         source = (
-            "llvm.mlir.global @g(dense_resource<w> : tensor<2xi8>)\n"
+            "llvm.mlir.global @g(dense_resource<w> : tensor<2xi32>)\n"
             ": !llvm.array<2 x i32>\n"
-            '{-# dialect_resources: {builtin: {w: "0x040000000500000006000000"}} #-}'
+            '{-# dialect_resources: {builtin: {w: "0x04000000050000000600000007"}} #-}'
         )
         self.write("unread.mlir", f"// RUN: mlir-opt --cse %s\n{source}")
         self.write("read.mlir", f"// RUN: mlir-translate -mlir-to-llvmir %s\n{source}")
