@@ -70,7 +70,10 @@ class PlatformFileTest(CommandTest):
             ("[platform]\ninherit = bad.ini", "inherits from itself"),
             ("[platform]\ninherit = s390x\nbyte_order = middle", "big or little"),
             ("[platform]\ninherit = s390x\nemulator = 'a", "closing quotation"),
-            ("[platform]\ninherit = s390x\nemulator = no-qemu", "emulator 'no-qemu'"),
+            (
+                "[platform]\ninherit = s390x\nemulator = no-qemu",
+                "'no-qemu' is not installed",
+            ),
         ]:
             with self.subTest(text):
                 self.write("bad.ini", text)
