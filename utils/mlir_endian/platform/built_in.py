@@ -82,7 +82,8 @@ def describe_versions() -> str:
 
 def advice_for_unknown(name: str, known: Sequence[str]) -> str:
     """What to say of a `name` that is none of the `known` platforms."""
-    if re.fullmatch(r"(native|s390x|mlir)-?[\d.]+", name):
+    asks_for_version = re.fullmatch(r"(native|s390x|mlir)-?[\d.]+", name)
+    if asks_for_version and not locations.bundled_platforms_dir():
         return describe_versions()
     return f"use {', '.join(known)}"
 
