@@ -116,7 +116,23 @@ static Tool dispatchElf(const Side &side, const Program &program,
   return makeTool(program, call, command);
 }
 
+/// Names the program that this very process is on its way to become.
+static constexpr const char *startingVariable = "MLIR_ENDIAN_STARTING";
+
+static std::string describeStart(const std::string &program) {
+  return std::to_string(getpid()) + ' ' + program;
+}
+
+void record::expectStartOf(const std::string &program) {
+  setenv(startingVariable, describeStart(program).c_str(), /*replace=*/1);
+}
+
 Tool record::dispatch(const Side &side, Call call) {
+  const char *expected = std::getenv(startingVariable);
+  if (expected && expected == describeStart(call.path)) {
+    unsetenv(startingVariable);
+    runHere(call);
+  }
   if (side.matches("permitted", call.path))
     runAllowed(side, call);
   call = withoutStarter(side, call);

@@ -25,6 +25,10 @@ struct Tool {
 /// the place of this process, and is not recorded.
 Tool dispatch(const Side &side, Call call);
 
+/// For a process that is about to become the platform's loader. If that then
+/// starts `program`, as a script does, it must not be given the loader again.
+void expectStartOf(const std::string &program);
+
 } // namespace mlir::endian::record
 
 #endif // ENDIAN_RECORD_DISPATCH_H

@@ -92,6 +92,8 @@ static void setClock(const Side &side) {
 [[noreturn]] static void becomeTool(const Side &side, const Tool &tool,
                                     Words command) {
   std::string first = command.front(), program = tool.command.get("program");
+  if (first != program && side.rules.get("emulated").empty())
+    expectStartOf(program);
   if (tool.firstWord.empty() || tool.firstWord == program)
     become(command);
   if (first == program) {

@@ -41,6 +41,8 @@ KINDS = ("bin", "stock")
 #: Windows is little-endian and needs no repairs, so its tools run as they are.
 HAS_LAUNCHERS = os.name != "nt"
 
+_ENDINGS = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM")
+
 _RECORDER = ("libexec", "mlir-endian", "recorder")
 
 #: Those that this process has made or read, by their roots.
@@ -221,9 +223,9 @@ class Machine:
         variables["PATH"] = os.pathsep.join([str(self.bin), *os.get_exec_path()])
         variables[scratch.RUN_VARIABLE] = str(scratch.root())
         with subprocess.Popen([*argv, *words], env=variables, close_fds=False) as child:
-            # Ctrl-C reaches the tool by itself, and the tool decides what it means.
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            signal.signal(signal.SIGTERM, lambda number, _: child.send_signal(number))
+            # The tool decides what each of these means.
+            for kind in filter(None, (getattr(signal, n, None) for n in _ENDINGS)):
+                signal.signal(kind, lambda number, _: child.send_signal(number))
             return child.wait()
 
     def _has(self, name: str) -> bool:
