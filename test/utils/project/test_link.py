@@ -1,4 +1,4 @@
-"""A link clears its result of touching blobs only if none of its own inputs does."""
+"""What a link gets, and that only its own inputs decide whether it touches blobs."""
 
 import subprocess
 
@@ -17,6 +17,21 @@ FOR_BLOBS = (
     "_ZN4mlir26DialectResourceBlobManager6lookupEN4llvm9StringRefE",
     "mlirUnmanagedDenseInt32ResourceElementsAttrGet",
 )
+
+
+class WithoutContextTest(CommandTest):
+    def test_a_program_that_has_mlir_but_makes_no_context_runs(self):
+        platform = platforms.load("s390x")
+        function = "_ZN4mlir11MLIRContext21disableMultithreadingEb"
+        text = f"void {function}(void);\nvoid *unused = {function};\n"
+        source = self.write("unit.c", text + "int main(void) { return 7; }\n")
+        program, libraries = source.with_suffix(""), platform.library_dir
+        words = ["s390x-linux-gnu-g++", "-xc", source, "-xnone", "-o", program]
+        words += [libraries / "libMLIRIR.a", libraries / "libLLVM.so"]
+        words = [*map(str, words), "-Wl,--allow-shlib-undefined"]
+        added = link.additions(words, platform.endian_file("lib"))
+        subprocess.run([*words, *added], check=True, capture_output=True)
+        self.endian("run", "--platform=s390x", program, status=7)
 
 
 class BlobCodeTest(CommandTest):
