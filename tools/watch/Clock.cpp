@@ -14,6 +14,7 @@
 
 #include <ctime>
 #include <linux/futex.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -37,6 +38,13 @@ static constexpr long longestTime = 100L * 365 * 24 * 3600 * second;
 [[gnu::tls_model("initial-exec")]] static thread_local long readings, computed,
     waited;
 
+/// A tool that reports its times may report its size too, which under an
+/// emulator is the emulator's. This makes that number vary on the reference.
+static void varySize() {
+  mmap(nullptr, (1 + getpid() % 251) << 16, PROT_READ | PROT_WRITE,
+       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+}
+
 /// Zero for the real clock. The first call settles it.
 static long getStep() {
   static long step = -1;
@@ -48,6 +56,8 @@ static long getStep() {
     for (const char *c = entry ? entry + sizeof(name) - 1 : ""; *c; ++c)
       value = value * 10 + (*c - '0');
     step = value;
+    if (step)
+      varySize();
   }
   return step;
 }

@@ -64,6 +64,8 @@ int main(int n, char **v) {
   if (IS("warn") && taken > 15) puts("that was slow");
   if (IS("address")) printf("%d ", getpid());
   if (IS("time")) printf("%ld ", start);
+  if (IS("size") && fscanf(fopen("/proc/self/statm", "r"), "%ld", &end))
+    printf("%ld pages\n", end);
   printf("took %ld ms, and gave %d\n", taken, n > 2 ? pun.word : 1);
 }
 """
@@ -83,6 +85,8 @@ class ClockTest(ToolTest):
                 "wait": ("tool wait", "PASS"),
                 "watchdog": ("tool watchdog", "PASS"),
                 "address": ("tool address", "UNSTABLE"),
+                "size": ("tool size", "UNSTABLE"),
+                "beside-a-size": ("tool size pun", "DIVERGED"),
                 "beside": ("tool clock pun", "DIVERGED"),
                 "beside-a-wait": ("tool wait pun", "DIVERGED"),
                 "beside-a-watchdog": ("tool watchdog pun", "DIVERGED"),
