@@ -2,9 +2,9 @@
 
 import os
 
+from ..harness.test_python import PRINT_BYTES
 from ..support import ROOT, SuiteTest
 from .test_build import TOOLS
-from .test_python import PRINT_BYTES
 
 PLATFORM = os.environ["ENDIAN_TEST_PLATFORM"]
 NEWER = f"--platform={PLATFORM}"

@@ -224,8 +224,9 @@ class Machine:
         variables[scratch.RUN_VARIABLE] = str(scratch.root())
         with subprocess.Popen([*argv, *words], env=variables, close_fds=False) as child:
             # The tool decides what each of these means.
-            for kind in filter(None, (getattr(signal, n, None) for n in _ENDINGS)):
-                signal.signal(kind, lambda number, _: child.send_signal(number))
+            for kind in signal.Signals:
+                if kind.name in _ENDINGS:
+                    signal.signal(kind, lambda number, _: child.send_signal(number))
             return child.wait()
 
     def _has(self, name: str) -> bool:
