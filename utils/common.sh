@@ -30,12 +30,12 @@ if ! "$python" -c 'import json, unittest' 2>/dev/null; then
   fi
 fi
 
-# usage: conda_forge NAME PACKAGE... Installs the packages in build/NAME, once.
+# usage: conda_forge FOLDER PACKAGE... Installs the packages there, once.
 conda_forge() {
-  [ ! -x "build/$1/bin/$2" ] || return 0
+  [ ! -x "$1/bin/${2%=*}" ] || return 0
   if ! command -v micromamba >/dev/null; then
     echo "mlir-endian: error: install micromamba, which fetches ${*:2}" >&2
     exit 2
   fi
-  micromamba create -qy -p "$PWD/build/$1" -c conda-forge "${@:2}"
+  micromamba create -qy -p "$(realpath -m "$1")" -c conda-forge "${@:2}"
 }

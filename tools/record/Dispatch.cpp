@@ -116,6 +116,17 @@ static Tool dispatchElf(const Side &side, const Program &program,
   return makeTool(program, call, command);
 }
 
+/// For a build system that chooses its own compilers, and whose sandbox lets no
+/// command be written. What it has built has the repairs already.
+[[noreturn]] static void startPlainly(const Side &side, const Call &call,
+                                      Words emulator) {
+  if (!isForeign(side, Program(call.path)))
+    runHere(call);
+  emulator.push_back(call.path);
+  emulator.insert(emulator.end(), call.words.begin() + 1, call.words.end());
+  become(emulator);
+}
+
 /// Names the program that this very process is on its way to become.
 static constexpr const char *startingVariable = "MLIR_ENDIAN_STARTING";
 
@@ -128,6 +139,8 @@ void record::expectStartOf(const std::string &program) {
 }
 
 Tool record::dispatch(const Side &side, Call call) {
+  if (Words emulator = side.rules.getAll("plain-starter"); !emulator.empty())
+    startPlainly(side, call, emulator);
   const char *expected = std::getenv(startingVariable);
   if (expected && expected == describeStart(call.path)) {
     unsetenv(startingVariable);

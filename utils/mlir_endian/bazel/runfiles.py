@@ -17,7 +17,8 @@ def _unescape(text: str) -> str:
     return re.sub(r"\\([snb])", lambda match: _ESCAPES[match[1]], text)
 
 
-def _read_manifest(file: Path) -> dict[str, str]:
+def read_manifest(file: Path) -> dict[str, str]:
+    """The file that each runfile is. An empty runfile has none."""
     entries = {}
     for line in file.read_text(encoding="utf-8", errors="surrogateescape").splitlines():
         # A leading space marks a line whose paths are escaped.
@@ -48,7 +49,7 @@ class Runfiles:
         has_tree = os.path.isdir(os.path.join(self._root, self._workspace))
         if environment.get("RUNFILES_MANIFEST_ONLY") == "1" or not has_tree:
             file = environment.get("RUNFILES_MANIFEST_FILE") or f"{self._root}/MANIFEST"
-            self._manifest = _read_manifest(Path(file))
+            self._manifest = read_manifest(Path(file))
 
     @property
     def package(self) -> str:

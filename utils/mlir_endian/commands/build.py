@@ -1,4 +1,4 @@
-"""Build a CMake project, unedited, for s390x and for this machine."""
+"""Build a CMake project or a Bazel workspace, unedited, for s390x and for this machine."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pathlib import Path
 from ..errors import UserError
 from ..platform import built_in, locations, versions
 from ..platform.platforms import Platform
-from ..project import building, cmake, existing
+from ..project import building, cmake, existing, workspace
 from ..setup import advice, packages, provision
 from .platforms import load_pair, load_platform
 
@@ -26,6 +26,8 @@ examples:
     mlir-endian build --with libsqlite3-dev --with python3-dev my-project
   Build only out/s390x, to compare with the build that you have:
     mlir-endian build -B out --reference my-build
+  Build the tests of a Bazel workspace, with an argument for Bazel:
+    mlir-endian build -B out --target //tests/... my-workspace --config=clang
 """
 
 
@@ -50,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="T",
-        help="build only this target; may be repeated",
+        help="build only this target, or Bazel's pattern; may be repeated",
     )
     parser.add_argument(
         "--with",
@@ -73,13 +75,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="SOURCE",
-        help="the folder of CMakeLists.txt",
+        help="the folder of CMakeLists.txt, MODULE.bazel or WORKSPACE",
     )
     parser.add_argument(
         "rest",
         nargs=argparse.REMAINDER,
-        metavar="CMAKE ARGS...",
-        help="passed on to CMake",
+        metavar="ARGS...",
+        help="passed on to CMake or Bazel",
     ).required = False
 
 
@@ -99,8 +101,8 @@ def _command(args: argparse.Namespace, target: Platform, rest: Sequence[str]) ->
     return shlex.join(words)
 
 
-def _cmake_arguments(args: argparse.Namespace) -> list[str]:
-    """Our options may follow the source too, where they would go to CMake."""
+def _other_arguments(args: argparse.Namespace) -> list[str]:
+    """Our options may follow the source too, among those for CMake or Bazel."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--platform")
     parser.add_argument("-B", dest="folder", type=Path)
@@ -113,7 +115,7 @@ def _cmake_arguments(args: argparse.Namespace) -> list[str]:
 def _source(args: argparse.Namespace, rest: Sequence[str]) -> Path:
     if not args.reference:
         if not args.source:
-            raise UserError("name the folder of CMakeLists.txt, or give --reference")
+            raise UserError("name the folder of the project, or give --reference")
         return Path(args.source).resolve()
     source = existing.source_of(args.reference)
     if args.source and args.source.resolve() != source.resolve():
@@ -151,8 +153,14 @@ def _advice(
     return f"{text}. Try:\n  {_command(changed, target, rest)}"
 
 
+def _say_how_to_test(tests: Sequence[str]) -> int:
+    command = shlex.join([locations.command_name(), "lit", "--compare", *tests])
+    print(f"To run the tests on both and compare them:\n  {command}")
+    return 0
+
+
 def main(args: argparse.Namespace) -> int:
-    rest = _cmake_arguments(args)
+    rest = _other_arguments(args)
     source = _source(args, rest)
     named = load_platform(args.platform, builds_it=True)
     load_platform(named.reference, builds_it=True)
@@ -172,6 +180,10 @@ def main(args: argparse.Namespace) -> int:
         wants_debug_info=not args.reference,
         added_programs=programs,
     )
+    tests = [str(args.folder / target.name)]
+    if not args.reference and workspace.is_meant(source, args.target):
+        workspace.build(target, reference, args.folder, request)
+        return _say_how_to_test(tests)
     try:
         if args.reference:
             side = existing.build(
@@ -182,9 +194,6 @@ def main(args: argparse.Namespace) -> int:
     except cmake.ConfigureError as error:
         what_to_try = _advice(error, args, rest, target, reference)
         raise UserError(f"{error}{what_to_try}") from None
-    tests = [str(args.folder / target.name)]
     if not side.has_lit_suite and any((source / "test").rglob("*.mlir")):
         tests.append(str(source / "test"))
-    command = shlex.join([locations.command_name(), "lit", "--compare", *tests])
-    print(f"To run the tests on both and compare them:\n  {command}")
-    return 0
+    return _say_how_to_test(tests)

@@ -43,7 +43,7 @@ HAS_LAUNCHERS = os.name != "nt"
 
 _ENDINGS = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM")
 
-_RECORDER = ("libexec", "mlir-endian", "recorder")
+RECORDER = ("libexec", "mlir-endian", "recorder")
 
 #: Those that this process has made or read, by their roots.
 _machines: dict[Path, Machine] = {}
@@ -107,7 +107,7 @@ class Machine:
         (self.commands / "machine").write_bytes(pickle.dumps(vars(self)))
 
     def _set_up_recorder(self) -> None:
-        found = platforms.find_built(self.platform, *_RECORDER, may_emulate=True)
+        found = platforms.find_built(self.platform, *RECORDER, may_emulate=True)
         if not found:
             return
         self.has_recorder = True
@@ -164,7 +164,7 @@ class Machine:
             raise UserError("comparing needs a POSIX system; on Windows, use WSL")
         if not self.has_recorder:
             raise UserError(
-                f"no build for this machine has {'/'.join(_RECORDER)}; "
+                f"no build for this machine has {'/'.join(RECORDER)}; "
                 "build mlir-endian again, or run 'mlir-endian setup native'"
             )
         return (self.root / "recorder").resolve()

@@ -45,10 +45,24 @@ def permit(folder: str | Path) -> Path:
     return link
 
 
+def gnu_triple(platform: Platform) -> str:
+    """As in the names of Debian's compilers and folders of libraries."""
+    return f"{platform.triple.partition('-')[0]}-linux-gnu"
+
+
+def compiler_flags(platform: Platform) -> list[str]:
+    """What makes a compiler take the platform's headers and libraries."""
+    # A bundle's has no headers.
+    if not (platform.sysroot and (platform.sysroot / "usr" / "include").is_dir()):
+        return []
+    # A compiler would take its own C and C++ libraries before the sysroot's.
+    libraries = platform.sysroot / "usr" / "lib" / gnu_triple(platform)
+    return [f"--sysroot={platform.sysroot}", f"-B{libraries}"]
+
+
 def _toolchain(platform: Platform) -> Iterator[tuple[str, object]]:
-    processor = platform.triple.partition("-")[0]
-    prefix = f"{processor}-linux-gnu-"
-    yield "triple", prefix.rstrip("-")
+    prefix = f"{gnu_triple(platform)}-"
+    yield "triple", gnu_triple(platform)
     cross = {name: prefix + tool for name, tool in _CODE_MAKERS.items()}
     # A cache's folder of links may come first on PATH, so this is not the compiler.
     if linker := shutil.which(f"{prefix}ld"):
@@ -58,11 +72,7 @@ def _toolchain(platform: Platform) -> Iterator[tuple[str, object]]:
             cross |= {k: str(file) for k, v in _CODE_MAKERS.items() if v == name}
     for name, tool in cross.items():
         yield f"cross {name}", tool
-    # A bundle's has no headers.
-    if platform.sysroot and (platform.sysroot / "usr" / "include").is_dir():
-        yield "compiler-flag", f"--sysroot={platform.sysroot}"
-        # A compiler would take its own C and C++ libraries before the sysroot's.
-        yield "compiler-flag", f"-B{platform.sysroot}/usr/lib/{prefix.rstrip('-')}"
+    yield from (("compiler-flag", flag) for flag in compiler_flags(platform))
 
 
 def of(platform: Platform, recorder: Path) -> Iterator[tuple[str, object]]:

@@ -160,10 +160,16 @@ class Run:
         self._dead_workers = self._find_dead_workers()
         self._record.mkdir(parents=True)
         if request.results:
-            (sandbox.state / "tmp").mkdir(parents=True)
+            self.temporary_folder()
         if request.overlay:
             sandbox.overlay.mkdir(parents=True)
         launchers.write_fields(sandbox.now / "request", self._request_fields())
+
+    def temporary_folder(self) -> Path:
+        """Makes it, unless it is there."""
+        folder = self.sandbox.state / "tmp"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
 
     def _request_fields(self) -> Iterator[tuple[str, object]]:
         """The request, as the recorder reads it."""
@@ -221,7 +227,7 @@ class Run:
         if self.machine.platform.packages:
             variables |= self.machine.platform.library_variables(given)
         if self.request.results:
-            temporary = str(self.sandbox.state / "tmp")
+            temporary = str(self.temporary_folder())
             variables |= dict.fromkeys(TEMPORARY_VARIABLES, temporary)
             # A tool that crashes would run llvm-symbolizer, whose output varies.
             variables["LLVM_DISABLE_SYMBOLIZATION"] = "1"

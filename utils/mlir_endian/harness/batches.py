@@ -55,7 +55,10 @@ def _program_of(call: ProgramCall) -> ProgramCall:
     """What the cases of one batch have in common."""
     own = call.ctest_test
     return ProgramCall(
-        call.argv, (), own and dataclasses.replace(own, name="", command=())
+        call.argv,
+        (),
+        own and dataclasses.replace(own, name="", command=()),
+        call.folder,
     )
 
 

@@ -8,7 +8,7 @@ import dataclasses
 import functools
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -99,7 +99,9 @@ def _add_record(
         lit_patches.around_configs(_loading)
         options = _choose_options(lit_config, platform, stock)
         sides = _get_machines(options, tuple(map(Path, tool_dirs)))
-        config.endian = ConfigRecord(options, *sides)
+        config.endian = ConfigRecord(
+            options, *sides, records.BAZEL_PARAM in lit_config.params
+        )
     return records.of_config(config)
 
 
@@ -197,9 +199,13 @@ def configure(
         environment[scratch.RUN_VARIABLE] = str(scratch.root())
         if HAS_LAUNCHERS:
             _prove_plugin_loads(config, record)
-            swap_tools(config, record.machines)
-        path = [*map(str, target.search_path), *tool_dirs]
-        path += environment.get("PATH", "").split(os.pathsep)
+            if not record.is_bazels:
+                swap_tools(config, record.machines)
+        given = environment.get("PATH", "").split(os.pathsep)
+        path = [*map(str, target.search_path), *tool_dirs, *given]
+        if record.is_bazels:
+            # Two targets may each have a tool of one name.
+            path[:0] = (each for each in given if ".runfiles" in each)
         environment["PATH"] = os.pathsep.join(dict.fromkeys(path))
 
         stock_tools = ("%stock-", f"{target.stock_bin}/" if HAS_LAUNCHERS else "")
@@ -212,6 +218,20 @@ def configure(
         )
         if HAS_LAUNCHERS:
             _wrap_format(config, lit_config)
+
+
+def test_finder(lit_config: Any) -> Callable[[list[str]], list[Any]]:
+    """A function that gives the tests at some paths, and loads each config once."""
+    finder = lit_patches.finder(lit_config)
+
+    def find(paths: list[str]) -> list[Any]:
+        tests = [test for path in paths for test in finder(path)]
+        # A lit.local.cfg may have brought tools or a test format of its own.
+        for each in {test.config for test in tests}:
+            configure(each, lit_config)
+        return tests
+
+    return find
 
 
 def _look_up_runfiles(
@@ -271,7 +291,13 @@ def load_suite(
         main = GENERIC_CONFIG
 
     unbuilt.set_given_values(config)
-    if ".site." in main.name:
+    if record.is_bazels:
+        lit_config.load_config(config, str(main))
+        # A test's working folder has its runfiles, unless the config says otherwise.
+        exec_root = config.test_exec_root or source_root
+        if Path(exec_root).is_relative_to(records.bazel_temporary()):
+            exec_root = None
+    elif ".site." in main.name:
         record.folder = main.parent
         exec_root = _load_site_config(config, lit_config, main) or exec_root
     else:
@@ -280,7 +306,7 @@ def load_suite(
         # LLVM's helpers note every tool that an unbuilt suite lacks.
         with lit_patches.replaced(lit_config, "note", lambda message: None):
             lit_config.load_config(config, str(main))
-    config.test_exec_root = exec_root or str(scratch.new_folder("output"))
+    config.test_exec_root = str(exec_root or scratch.new_folder("output"))
     configure(config, lit_config)
     if main == GENERIC_CONFIG and not exec_root:
         # Such a suite starts where the user pointed, which may be below these.

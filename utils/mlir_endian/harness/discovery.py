@@ -6,19 +6,20 @@ A *bare* folder is one of tests with no lit config. It becomes a suite too.
 from __future__ import annotations
 
 import collections
-import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import lit.formats
 
+from ..bazel import targets
 from ..errors import UserError
 from ..execution import scratch
 from ..options import Options
 from ..platform import pair, platforms
 from ..platform.platforms import Platform
 from . import config, lit_patches, records, site_config, unbuilt
+from .bazel_tests import BazelTests
 from .program_tests import ProgramTest
 from .whole_build import BuildTests
 
@@ -104,35 +105,30 @@ class Discovery:
         self, platform: Platform, lit_config: Any, inputs: list[str]
     ) -> dict[str, list[Any]]:
         """The tests that each input names."""
-        build, finder = platform.build_dir, lit_patches.finder(lit_config)
-        find_lit_tests = functools.partial(_find_configured, finder, lit_config)
-
-        @functools.cache
-        def all_of_build() -> list[Any]:
+        build = platform.build_dir
+        find_lit_tests = config.test_finder(lit_config)
+        is_bazel = build and targets.is_built_in(build)
+        search: BazelTests | BuildTests | None = None
+        if is_bazel:
+            search = BazelTests(platform, lit_config)
+        elif build:
             search = BuildTests(platform, lit_config, find_lit_tests)
-            tests = search.find()
-            is_whole = str(build) in inputs
-            if is_whole and records.FOR_REFERENCE_PARAM not in lit_config.params:
-                self.left_out.update(search.left_out)
-            return tests
 
         def tests_at(path: Path) -> list[Any] | None:
             """None if `path` has no config, and is nothing else of a build's."""
-            if not build or not path.is_relative_to(build):
+            if not (build and search and path.is_relative_to(build)):
                 has_config = _has_config(path.resolve(), lit_config)
                 return find_lit_tests([str(path)]) if has_config else None
-            if path == build:
-                return all_of_build()
+            if path == build or is_bazel:
+                return search.find(path)
             has_config = _has_config(path, lit_config, top=build)
-            if has_config and (tests := find_lit_tests([str(path)])):
-                return tests
-            # The path of a GoogleTest case or a CTest test is no file's.
-            tests = [
-                t for t in all_of_build() if records.path_of(t).is_relative_to(path)
-            ]
+            tests = (has_config and find_lit_tests([str(path)])) or search.find(path)
             return tests if tests or has_config or not path.exists() else None
 
         found = {name: tests_at(Path(name)) for name in inputs}
+        is_for_reference = records.FOR_REFERENCE_PARAM in lit_config.params
+        if search and str(build) in inputs and not is_for_reference:
+            self.left_out.update(search.left_out)
         bare = [name for name, tests in found.items() if tests is None]
         bare_tests = self._find_bare(bare, find_lit_tests)
         return {name: bare_tests.get(name) or found[name] or [] for name in inputs}
@@ -218,24 +214,17 @@ class Discovery:
         return selected
 
 
-def _find_configured(
-    finder: Callable[[str], list[Any]], lit_config: Any, inputs: list[str]
-) -> list[Any]:
-    tests = [test for path in inputs for test in finder(path)]
-    # A lit.local.cfg may have brought tools or a test format of its own.
-    for each in {test.config for test in tests}:
-        config.configure(each, lit_config)
-    return tests
-
-
 def _without_repeats(by_input: dict[str, list[Any]]) -> list[Any]:
     tests = (test for each in by_input.values() for test in each)
-    return list({(test.suite, test.path_in_suite): test for test in tests}.values())
+    keys = ((records.of_test(t).path or (t.suite, t.path_in_suite), t) for t in tests)
+    return list(dict(keys).values())
 
 
 def _keys(test: Any) -> list[tuple[str, ...]]:
     """What a test has in common with itself in the other build, the surest first."""
     builds = (m.platform.build_dir for m in records.of_config(test.config).machines)
+    if path := records.of_test(test).path:
+        return [(str(path.relative_to(next(b for b in builds if b in path.parents))),)]
     below = pair.within(test.suite.source_root, *filter(None, builds))
     suite = str(below or test.suite.source_root)
     keys = [(suite, *test.path_in_suite)]

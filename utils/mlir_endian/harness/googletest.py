@@ -62,7 +62,7 @@ def split_into_cases(
         cases = [filters[-1].removeprefix(_FILTER)]
     else:
         environment = dict(config.environment)
-        folder = os.path.dirname(call.argv[0])
+        folder = call.folder or os.path.dirname(call.argv[0])
         if listed := call.ctest_test:
             (folder,) = listed.get("WORKING_DIRECTORY") or (folder,)
             environment.update(e.partition("=")[::2] for e in listed.get("ENVIRONMENT"))

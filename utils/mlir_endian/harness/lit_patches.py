@@ -13,7 +13,7 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,7 @@ from lit.TestingConfig import TestingConfig
 
 find_config = lit.discovery.dirContainsTestSuite
 
+_parse_args = lit.cl_arguments.parse_args
 _load_config = TestingConfig.load_from_path
 
 
@@ -259,10 +260,42 @@ def first_test(params: dict[str, Any]) -> tuple[Any, Any]:
 def parse_options(arguments: list[str]) -> Any:
     """lit's own reading of its command line, with which it then runs."""
     sys.argv = ["mlir-endian lit", *arguments]
-    options = lit.cl_arguments.parse_args()
+    options = _parse_args()
     options.reports = list(options.reports)
     lit.cl_arguments.parse_args = lambda: options
     return options
+
+
+def read_options(arguments: Sequence[str]) -> Any:
+    """lit's reading of the command line of another lit, which is never started."""
+    with replaced(sys, "argv", ["lit", *arguments]):
+        return _parse_args()
+
+
+@contextlib.contextmanager
+def configured_by(options: Any, lit_config: Any) -> Iterator[None]:
+    """Within the block, configs are found and loaded as by that other lit."""
+    own = lit.main.create_params({}, options.user_params)
+    settings = {
+        "params": own | lit_config.params,
+        "path": [*map(os.path.abspath, options.path), *lit_config.path],
+    }
+    for kind in ("", "site_", "local_") if options.configPrefix else ():
+        names = getattr(lit_config, f"{kind}config_names")
+        ends = (name.removeprefix(lit_config.config_prefix) for name in names)
+        settings[f"{kind}config_names"] = [options.configPrefix + end for end in ends]
+    with contextlib.ExitStack() as stack:
+        for name, value in settings.items():
+            stack.enter_context(replaced(lit_config, name, value))
+        yield
+
+
+def selected_by(options: Any, tests: list[Any]) -> list[Any]:
+    """Those that the other lit would run, with what it says of expected failures."""
+    lit.main.mark_xfail(tests, options)
+    names = ((test, test.getFullName()) for test in tests)
+    wanted, unwanted = options.filter.search, options.filter_out.search
+    return [test for test, name in names if wanted(name) and not unwanted(name)]
 
 
 def label_results(label: Callable[[Any], str]) -> None:

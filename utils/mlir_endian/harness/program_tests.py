@@ -1,4 +1,4 @@
-"""Tests that are programs and not files: GoogleTest's cases and CTest's tests.
+"""Tests that are programs and not files: GoogleTest's cases, and CTest's and Bazel's.
 
 Each becomes a lit test with one command, and is then treated like any other.
 """
@@ -28,6 +28,8 @@ class ProgramCall:
     cases: tuple[str, ...] = ()
     #: Its properties and fixtures, if it is one of CTest's.
     ctest_test: ctest.CTestTest | None = None
+    #: Where it runs, if not in the program's own folder or where CTest chooses.
+    folder: str = ""
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -48,7 +50,9 @@ class ProgramTest(lit.Test.Test):  # type: ignore[misc]
         self.batch: tuple[str, ...] = ()
 
     def getExecPath(self) -> str:
-        """A GoogleTest program runs in its own folder. CTest chooses for its tests."""
+        """lit runs a test in the folder of this path."""
+        if self.call.folder:
+            return os.path.join(self.call.folder, "test")
         if self.call.ctest_test:
             return os.path.join(self.suite.exec_root, "test")
         return f"{self.call.argv[0]}.case"

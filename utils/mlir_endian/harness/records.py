@@ -7,12 +7,20 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..execution import sandbox
+from ..execution import sandbox, scratch
 from ..execution.machine import Machine
 from ..options import PARAM_PREFIX, Options
 
 #: This parameter is set while configs are loaded a second time, for the reference.
 FOR_REFERENCE_PARAM = f"{PARAM_PREFIX}for_reference"
+
+#: This one is set while the config of one of Bazel's targets is loaded.
+BAZEL_PARAM = f"{PARAM_PREFIX}bazel"
+
+
+def bazel_temporary() -> Path:
+    """TEST_TMPDIR, as a config sees it. Each run then has a folder of its own."""
+    return scratch.root() / "test-tmpdir"
 
 
 @dataclasses.dataclass
@@ -21,6 +29,8 @@ class ConfigRecord:
     target: Machine
     #: None unless tests are compared.
     reference: Machine | None
+    #: Whether it is that of one of Bazel's targets, whose runfiles have its tools.
+    is_bazels: bool = False
     #: The folder below which a command line can name the suite's tests.
     folder: Path | None = None
     #: Whether the config read `sys.byteorder` or `platform.machine()`.
@@ -55,6 +65,9 @@ class TestRecord:
     has_own_reference: bool = False
     #: The test as that config has it, or None if it is left out there.
     on_reference: Any = None
+    #: For one of Bazel's: its target, and the path that names it in the build folder.
+    label: str = ""
+    path: Path | None = None
 
 
 @dataclasses.dataclass
@@ -107,7 +120,7 @@ def machine_being_loaded(config: Any, lit_config: Any) -> Machine:
 def path_of(test: Any) -> Path:
     """The path by which a command line names a test. It need not exist."""
     folder = of_config(test.config).folder or test.suite.source_root
-    return Path(folder, *test.path_in_suite)
+    return of_test(test).path or Path(folder, *test.path_in_suite)
 
 
 def suite_folder(test: Any) -> str:

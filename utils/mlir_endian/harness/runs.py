@@ -66,15 +66,18 @@ def _run_once(
 ) -> TestRun:
     test, start = _copy_for(machine, original), time.monotonic()
     with sandbox.start(machine, request) as run:
-        replacements = _tool_paths(run, records.of_config(test.config).target)
+        record = records.of_config(test.config)
+        replacements = _own_paths(run, record)
         given = {
             k: _replace(replacements, v) for k, v in test.config.environment.items()
         }
+        if record.is_bazels:
+            given = {k: record.with_build_link(v) for k, v in given.items()}
         test.config.environment = run.environment(given)
         if request.results:
             replacements |= _move_working_folder(run, test)
         links = _use_plain_paths(test)
-        if build_link := records.of_config(test.config).build_link:
+        if build_link := record.build_link:
             build_link.symlink_to(str(machine.platform.build_dir))
             links[str(build_link)] = str(machine.platform.build_dir)
         script = _Script(run, test, replacements)
@@ -124,9 +127,12 @@ def _replace(replacements: Mapping[str, str], text: str) -> str:
     return text
 
 
-def _tool_paths(run: Run, configured: Machine) -> dict[str, str]:
+def _own_paths(run: Run, record: records.ConfigRecord) -> dict[str, str]:
     """A config names the target's launchers and libraries, whichever side runs."""
+    configured = record.target
     replacements = {str(configured.root): str(run.root)}
+    if record.is_bazels:
+        replacements[str(records.bazel_temporary())] = str(run.temporary_folder())
     if configured.libraries and run.machine.libraries:
         replacements[str(configured.libraries)] = str(run.machine.libraries)
     return replacements
@@ -153,7 +159,7 @@ def _use_plain_paths(test: Any) -> dict[str, str]:
 
     Returns the path that each link stands for.
     """
-    source = Path(test.getSourcePath())
+    source = Path(records.of_config(test.config).with_build_link(test.getSourcePath()))
     temp = Path(lit.TestRunner.getTempPaths(test)[1] + ".tmp")
     if scratch.is_plain(source) and scratch.is_plain(temp):
         return {}

@@ -1,8 +1,9 @@
-"""Finds all the tests of a build folder: lit's, GoogleTest's and CTest's, once each."""
+"""Finds the tests of a CMake build: lit's, GoogleTest's and CTest's, once each."""
 
 from __future__ import annotations
 
 import collections
+import functools
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -41,6 +42,15 @@ _KEEPS_WHOLE = (
 _SETTINGS = ("ENVIRONMENT", "FIXTURES_REQUIRED", "WORKING_DIRECTORY")
 
 
+def program_suite(name: str, root: Path, exec_root: Path, lit_config: Any) -> Any:
+    """A suite of lit's, for tests that are programs."""
+    config = TestingConfig.fromdefaults(lit_config)
+    config.name, config.test_format = name, ProgramFormat()
+    configs.configure(config, lit_config)
+    records.of_config(config).folder = root
+    return lit.Test.TestSuite(name, str(root), str(exec_root), config)
+
+
 class BuildTests:
     def __init__(
         self,
@@ -58,7 +68,14 @@ class BuildTests:
         #: The cases that have a test, with the `_SETTINGS` of each.
         self._cases: dict[tuple[str, ...], list[object]] = collections.defaultdict(list)
 
-    def find(self) -> list[Any]:
+    def find(self, path: Path) -> list[Any]:
+        """Those at or below `path`, which for a case or a CTest test is no file's."""
+        if path == self._build:
+            return self._all
+        return [t for t in self._all if records.path_of(t).is_relative_to(path)]
+
+    @functools.cached_property
+    def _all(self) -> list[Any]:
         tests: list[Any] = []
         for folder in self._lit_suites():
             # lit may have found a suite already, below another one.
@@ -96,19 +113,14 @@ class BuildTests:
         earlier.append(settings)
         return is_new or not call.cases
 
-    def _make_suite(self, name: str, root: Path, exec_root: Path) -> Any:
-        config = TestingConfig.fromdefaults(self._lit_config)
-        config.name, config.test_format = name, ProgramFormat()
-        configs.configure(config, self._lit_config)
-        records.of_config(config).folder = root
-        return lit.Test.TestSuite(name, str(root), str(exec_root), config)
-
     def _ctest_tests(self, lit_tests: list[Any]) -> Iterator[ProgramTest]:
         if not (listed := ctest.list_tests(self._platform)):
             return
         # No such folder exists, so a test's path is never taken for a program's.
         root = self._build / "CTest"
-        suite = self._make_suite("CTest", root, scratch.new_folder("output"))
+        suite = program_suite(
+            "CTest", root, scratch.new_folder("output"), self._lit_config
+        )
         lit_folders = {self._build, *(Path(t.suite.source_root) for t in lit_tests)}
         names: collections.Counter[str] = collections.Counter()
         for each in listed:
@@ -150,8 +162,8 @@ class BuildTests:
             if str(file.resolve()) in self._programs or not is_own:
                 continue
             if os.access(file, os.X_OK) and googletest.is_program(file):
-                suite = suite or self._make_suite(
-                    "GoogleTest", self._build, self._build
+                suite = suite or program_suite(
+                    "GoogleTest", self._build, self._build, self._lit_config
                 )
                 whole = ProgramCall((str(file),))
                 name = str(file.relative_to(self._build))

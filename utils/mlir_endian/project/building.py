@@ -8,6 +8,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..bazel import targets
 from ..errors import UserError
 from ..execution import launchers, machine
 from ..options import Options
@@ -21,7 +22,7 @@ from .steps import locked
 _OURS_TO_SET = ("MLIR_DIR", "LLVM_DIR", "CMAKE_SYSROOT")
 
 #: CMake, lit and CTest write here whenever they run.
-SCRATCH = ("CMakeFiles", "Output", "Testing", "__pycache__", cmake.STAMP)
+_SCRATCH = ("CMakeFiles", "Output", "Testing", "__pycache__", cmake.STAMP)
 
 MODULES = locations.SOURCE_ROOT / "utils" / "cmake"
 
@@ -172,15 +173,18 @@ class Side:
         """Refuses what cannot work, before any folder is touched."""
         platform, source = self.platform, self.request.source
         if not (source / "CMakeLists.txt").is_file():
-            raise UserError(f"no CMakeLists.txt in '{source}'")
+            raise UserError(
+                f"no CMakeLists.txt, MODULE.bazel or WORKSPACE in '{source}'"
+            )
         for name in cmake.definitions(self.request.arguments).keys() & _OURS_TO_SET:
             raise UserError(
                 f"leave {name} out; --platform chooses it for each processor"
             )
         if platform.emulator and not _toolchain(platform):
             raise UserError(f"there is no toolchain file for {platform.triple}")
-        if self.folder in (platform.build_dir, platform.endian_prefix):
-            raise UserError(f"{self.folder} is the platform itself; give another -B")
+        if targets.is_built_in(self.folder):
+            raise UserError(f"{self.folder} has a Bazel build; give another -B")
+        record.check_folder(platform, self.folder)
 
     def is_configured(self, own_mlir_in: cmake.Build | None) -> bool:
         """Whether `configure` would do nothing, and nobody else has done anything."""
@@ -248,6 +252,9 @@ class Side:
             os.path.relpath(f, self.folder) for f in files if self.folder in f.parents
         }
 
+    def complete(self, pair: Pair) -> None:
+        record.complete(pair, [*self.linked_names(), *record.written(pair, _SCRATCH)])
+
     def remove_unmatched(self) -> None:
         """Removes each program that may be of other sources than the other side's.
 
@@ -308,5 +315,5 @@ def build(
             )
         for side in sides:
             side.make(reference.build, reference.folder)
-        record.complete(pair, target.linked_names(), SCRATCH)
+        target.complete(pair)
     return target

@@ -157,5 +157,5 @@ def build(
         file = target.folder / RECORD.with_name("reference.ini")
         target.make(reference, file)
         _describe(reference, reference_platform, target, file)
-        record.complete(pair, target.linked_names(), building.SCRATCH)
+        target.complete(pair)
     return target

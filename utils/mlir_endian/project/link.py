@@ -21,7 +21,7 @@ LEAVE_ALONE = "MLIR_ENDIAN_LEAVE_LINKS_ALONE"
 #: MLIR's core: static, shared by itself, or shared with all the rest.
 _CORE = re.compile(r"libMLIRIR\.a|libMLIR(IR)?\.so[.\w]*")
 
-LTO_PROBLEM = (
+_LTO_PROBLEM = (
     "MLIR is compiled for link-time optimization, which takes its calls out of the "
     "reach of the repairs; build it without LLVM_ENABLE_LTO, "
     "CMAKE_INTERPROCEDURAL_OPTIMIZATION and -flto"
@@ -40,6 +40,12 @@ def _fact(our_libraries: Path, key: str) -> str:
     return dict(line.split("=", 1) for line in lines)[key]
 
 
+def refuse_lto(flags: list[str]) -> None:
+    """`flags` are those that MLIR is compiled with."""
+    if re.findall(r"(?<!\S)-f(?:no-)?lto\b", " ".join(flags))[-1:] == ["-flto"]:
+        raise UserError(_LTO_PROBLEM)
+
+
 def needed(our_libraries: Path) -> list[str]:
     """The libraries of MLIR that our archives call, though the project may not."""
     return _fact(our_libraries, "needed").split(";")
@@ -56,8 +62,8 @@ def _is_static_input(file: Path) -> bool:
     return start.startswith(_STATIC_MAGIC)
 
 
-def _static_inputs(words: list[str]) -> set[Path]:
-    """The objects and archives that the link `words` names, by path or with -l."""
+def _inputs(words: list[str]) -> list[Path]:
+    """The files that the link `words` may name, by path or with -l."""
     parts: list[str] = []
     for word in words:
         parts += word.split(",") if word.startswith("-Wl,") else [word]
@@ -67,19 +73,28 @@ def _static_inputs(words: list[str]) -> set[Path]:
         value = part[2:] or following
         if part.startswith("-L"):
             folders.append(Path(value))
+        elif part.startswith("-l:"):
+            names.append(value[1:])
         elif part.startswith("-l"):
-            names.append(value[1:] if value.startswith(":") else f"lib{value}.a")
-    files = {*map(Path, parts), *(f / name for f in folders for name in names)}
-    return set(filter(_is_static_input, files))
+            names += [f"lib{value}.so", f"lib{value}.a"]
+    return [*map(Path, parts), *(f / name for name in names for f in folders)]
 
 
-def _may_touch_blobs(words: list[str], core: Path, our_libraries: Path) -> bool:
-    """Whether the link may have code, other than MLIR's and ours, for blobs' bytes."""
-    upstream = _fact(our_libraries, "upstream_libraries").split(";")
-    cleared = [core.with_name(f"lib{name}.a") for name in upstream]
-    cleared += our_libraries.glob("libMLIREndian*.a")
-    inputs = {file.resolve() for file in _static_inputs(words)}
-    inputs -= {file.resolve() for file in cleared}
+def static_inputs(words: list[str]) -> set[Path]:
+    """The objects and archives of a link."""
+    return set(filter(_is_static_input, _inputs(words)))
+
+
+def find_core(words: list[str]) -> Path | None:
+    """The library of a link that has MLIR's core, as CMake names it."""
+    files = (file for file in _inputs(words) if _CORE.fullmatch(file.name))
+    return next(filter(Path.exists, files), None)
+
+
+def _may_touch_blobs(inputs: set[Path], our_libraries: Path) -> bool:
+    """Whether those of `inputs` that are not ours may have code for blobs' bytes."""
+    ours = {file.resolve() for file in our_libraries.glob("libMLIREndian*.a")}
+    inputs = {file.resolve() for file in inputs} - ours
     if not inputs:
         return False
     command = ["nm", "--quiet", "--no-sort", "--portability", *map(str, inputs)]
@@ -101,43 +116,68 @@ def version(our_libraries: Path) -> int:
     return max(archive.stat().st_mtime_ns for archive in archives)
 
 
-def additions(words: list[str], our_libraries: Path) -> list[str]:
-    """What to put at the end of the link `words`. `our_libraries` has our archives."""
-    core = next((Path(w) for w in words if _CORE.fullmatch(os.path.basename(w))), None)
-    if core is None or LEAVE_ALONE in os.environ:
-        return []
+def _wrapped(our_libraries: Path) -> list[str]:
+    """The functions of MLIR that our archives stand in for."""
+    archive = our_libraries / ARCHIVES[0]
+    if not archive.exists():
+        sys.exit(f"{archive} is missing; run 'mlir-endian build' to make it")
+    names = re.findall(rb"\0__wrap_(\w+)", archive.read_bytes())
+    return sorted({name.decode() for name in names})
+
+
+def _additions(
+    our_libraries: Path, wrapped: list[str], beneath: list[Path], others: set[Path]
+) -> list[str]:
+    options = [f"-Wl,--wrap={name}" for name in wrapped]
+    if not _may_touch_blobs(others, our_libraries):
+        options.append("-Wl,--undefined=mlirEndianNoBlobCode")
     archives = [our_libraries / name for name in ARCHIVES]
-    if not all(map(os.path.exists, archives)):
-        sys.exit(f"{archives[0]} is missing; run 'mlir-endian build' to make it")
-    beneath = needed(our_libraries)
+    libraries = [str(file) for file in archives + beneath if file.exists()]
+    return [*options, "-Wl,--start-group", *libraries, "-Wl,--end-group", "-ldl"]
+
+
+def static_additions(
+    our_libraries: Path, beneath: list[Path], others: set[Path]
+) -> list[str]:
+    """What to put at the end of a link that has a static MLIR.
+
+    Our archives call those `beneath`. `others` are the inputs that are not MLIR's.
+    """
+    return _additions(our_libraries, _wrapped(our_libraries), beneath, others)
+
+
+def additions(words: list[str], our_libraries: Path, core: Path) -> list[str]:
+    """What to put at the end of the link `words`, for an MLIR that CMake has built."""
+    wrapped, beneath = _wrapped(our_libraries), needed(our_libraries)
     output = dict(zip(words, words[1:])).get("-o", "")
     if Path(output).name.partition(".")[0].removeprefix("lib") in beneath:
         return []
-    wrapped = set(re.findall(rb"\0__wrap_(\w+)", archives[0].read_bytes()))
-    options = []
+    upstream = _fact(our_libraries, "upstream_libraries").split(";")
+    cleared = {core.with_name(f"lib{name}.a").resolve() for name in upstream}
+    others = {file.resolve() for file in static_inputs(words)} - cleared
     if core.suffix == ".a":
         if any(elf.section_contains(core, "", sign) for sign in _LTO_SIGNS):
-            sys.exit(f"{core}: {LTO_PROBLEM}")
+            sys.exit(f"{core}: {_LTO_PROBLEM}")
         more = [core.with_name(f"lib{name}.a") for name in beneath]
         more += (Path(w) for w in words if os.path.basename(w).startswith("libLLVM"))
-    else:
-        names = [*beneath, "LLVM", "LLVMSupport"]
-        more = [core, *(core.with_name(f"lib{name}.so") for name in names)]
-        # MLIR calls this itself, out of the linker's reach, so it needs the jump.
-        wrapped = {name for name in wrapped if b"convertEndian" not in name}
-        if "-shared" not in words:
-            options.append("-Wl,--undefined=mlirEndianFindsContexts")
-    if not _may_touch_blobs(words, core, our_libraries):
-        options.append("-Wl,--undefined=mlirEndianNoBlobCode")
-    options += (f"-Wl,--wrap={name.decode()}" for name in sorted(wrapped))
-    libraries = [str(file) for file in archives + more if file.exists()]
-    return [*options, "-Wl,--start-group", *libraries, "-Wl,--end-group", "-ldl"]
+        return static_additions(our_libraries, more, others)
+    names = [*beneath, "LLVM", "LLVMSupport"]
+    more = [core, *(core.with_name(f"lib{name}.so") for name in names)]
+    # MLIR calls this itself, out of the linker's reach, so it needs the jump.
+    wrapped = [name for name in wrapped if "convertEndian" not in name]
+    finds = [] if "-shared" in words else ["-Wl,--undefined=mlirEndianFindsContexts"]
+    return [*finds, *_additions(our_libraries, wrapped, more, others)]
+
+
+def become(command: list[str]) -> None:
+    try:
+        os.execvp(command[0], command)
+    except OSError as error:
+        sys.exit(f"{command[0]}: {error.strerror}")
 
 
 def main(our_libraries: str, _version: str, *command: str) -> None:
     """`_version` changes with our archives, so that the build links anew."""
-    added = additions(expand_response_files(command), Path(our_libraries))
-    try:
-        os.execvp(command[0], [*command, *added])
-    except OSError as error:
-        sys.exit(f"{command[0]}: {error.strerror}")
+    words = expand_response_files(command)
+    core = None if LEAVE_ALONE in os.environ else find_core(words)
+    become([*command, *(additions(words, Path(our_libraries), core) if core else ())])

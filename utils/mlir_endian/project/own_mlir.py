@@ -14,6 +14,14 @@ from . import cmake, link
 #: Our build, inside the project's.
 FOLDER = "mlir-endian"
 
+#: How we are configured against any MLIR of a project's own.
+SETTINGS = {
+    "CMAKE_UNITY_BUILD": "ON",
+    "CMAKE_UNITY_BUILD_BATCH_SIZE": 0,
+    "ENDIAN_ENABLE_FORMATS": "OFF",
+    "ENDIAN_INCLUDE_TESTS": "OFF",
+}
+
 #: The settings that decide whether our objects and the project's fit together.
 _SHARED_SETTINGS = re.compile(
     r"CMAKE_(BUILD_TYPE|C(XX)?_(COMPILER(_ARG1|_LAUNCHER)?|FLAGS\w*)|\w+_LINKER_FLAGS)"
@@ -62,9 +70,7 @@ def _refuse_lto(build: cmake.Build) -> None:
             flags = [
                 each["fragment"] for each in group.get("compileCommandFragments", ())
             ]
-            chosen = re.findall(r"(?<!\S)-f(?:no-)?lto\b", " ".join(flags))
-            if chosen[-1:] == ["-flto"]:
-                raise UserError(link.LTO_PROBLEM)
+            link.refuse_lto(flags)
 
 
 def build_repairs(
@@ -80,12 +86,9 @@ def build_repairs(
     settings = {
         **{name: value for name, value in shared if _SHARED_SETTINGS.fullmatch(name)},
         **toolchain,
+        **SETTINGS,
         "MLIR_DIR": package_folder(project),
-        "CMAKE_UNITY_BUILD": "ON",
-        "CMAKE_UNITY_BUILD_BATCH_SIZE": 0,
-        "ENDIAN_ENABLE_FORMATS": "OFF",
         "ENDIAN_HOST_LLVM_TOOLS_DIR": tools_folder(native),
-        "ENDIAN_INCLUDE_TESTS": "OFF",
         "ENDIAN_PLATFORM_NAME": project.name,
     }
     repairs.configure(locations.SOURCE_ROOT, settings)

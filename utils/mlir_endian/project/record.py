@@ -51,6 +51,11 @@ def withdraw(
     return pair
 
 
+def check_folder(platform: Platform, folder: Path) -> None:
+    if folder in (platform.build_dir, platform.endian_prefix):
+        raise UserError(f"{folder} is the platform itself; give another -B")
+
+
 def check_processor(platform: Platform, files: Iterable[Path]) -> None:
     """Those of `files` that have been built must be for the platform."""
     wanted = programs.platform_processor(platform)
@@ -76,15 +81,17 @@ def _written_since(folder: Path, time: int, scratch: Collection[str]) -> Iterato
                 yield os.path.relpath(file, folder)
 
 
-def complete(pair: Pair, linked: Iterable[str], scratch: Collection[str]) -> None:
-    """Notes the state of all that builds have written, so that a change shows.
+def written(pair: Pair, scratch: Collection[str]) -> Iterator[str]:
+    """The paths, within either folder, of what the unfinished builds have written.
 
-    `linked` has the paths of the programs and libraries within a folder. `scratch`
-    has the names of files and folders that change although no test's input does.
+    `scratch` names the files and folders that change although no test's input does.
     """
     assert pair.unfinished_since is not None
-    names = {*pair.products, *linked}
     for folder in pair.folders:
-        names.update(_written_since(folder, pair.unfinished_since, scratch))
-    products = {name: pair.stamp(name) for name in sorted(names)}
+        yield from _written_since(folder, pair.unfinished_since, scratch)
+
+
+def complete(pair: Pair, names: Iterable[str]) -> None:
+    """Notes the state of these paths within each folder, so that a change shows."""
+    products = {name: pair.stamp(name) for name in sorted({*pair.products, *names})}
     dataclasses.replace(pair, unfinished_since=None, products=products).write()

@@ -1,0 +1,111 @@
+"""The C++ toolchain of one side of `mlir-endian build`, and a look at the user's."""
+
+load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path")
+load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+
+_COMPILE = ["assemble", "preprocess-assemble", "c-compile", "c++-compile", "linkstamp-compile"]
+_COMPILE_CXX = ["c++-compile", "linkstamp-compile"]
+
+def _flags(name, actions, flags):
+    escaped = [flag.replace("%", "%%") for flag in flags]
+    sets = [flag_set(actions = actions, flag_groups = [flag_group(flags = escaped)])] if flags else []
+    return feature(name = name, enabled = True, flag_sets = sets)
+
+def _config_impl(ctx):
+    # Bazel adds its usual features. Without those for dynamic linking and
+    # --start-lib, each link names MLIR's core as an archive.
+    return cc_common.create_cc_toolchain_config_info(
+        ctx = ctx,
+        toolchain_identifier = "mlir-endian",
+        target_system_name = ctx.attr.triple,
+        target_cpu = ctx.attr.cpu,
+        target_libc = "glibc",
+        compiler = ctx.attr.compiler,
+        cxx_builtin_include_directories = ["/"],
+        tool_paths = [tool_path(name = name, path = path) for name, path in ctx.attr.tools.items()],
+        features = [
+            _flags("default_compile_flags", _COMPILE, ctx.attr.c_flags),
+            _flags("default_cxx_flags", _COMPILE_CXX, ctx.attr.cxx_flags),
+            # A library then has one archive, which suits programs and shared libraries.
+            feature(name = "supports_pic", enabled = True),
+            feature(name = "prefer_pic_for_opt_binaries", enabled = True),
+        ],
+    )
+
+_config = rule(
+    implementation = _config_impl,
+    attrs = {
+        "c_flags": attr.string_list(),
+        "compiler": attr.string(),
+        "cpu": attr.string(),
+        "cxx_flags": attr.string_list(),
+        "tools": attr.string_dict(),
+        "triple": attr.string(),
+    },
+)
+
+def side(parent, constraints, **config):
+    """Declares `platform`, and the toolchains that only it gets.
+
+    The package must have the scripts `compile` and `link`.
+    """
+    native.constraint_value(name = "chosen", constraint_setting = Label(":side"))
+    native.platform(name = "platform", parents = [parent], constraint_values = [":chosen"] + constraints)
+    _config(name = "config", **config)
+    native.filegroup(name = "nothing")
+    native.filegroup(name = "scripts", srcs = ["compile", "link"])
+    native.cc_toolchain(
+        name = "cc",
+        toolchain_config = ":config",
+        all_files = ":scripts",
+        as_files = "compile",
+        compiler_files = "compile",
+        linker_files = ":scripts",
+        ar_files = ":nothing",
+        dwp_files = ":nothing",
+        objcopy_files = ":nothing",
+        strip_files = ":nothing",
+        supports_param_files = True,
+    )
+    for language, toolchain in {"cpp": ":cc", "python": Label("//_mlir_endian/python")}.items():
+        native.toolchain(
+            name = language,
+            toolchain = toolchain,
+            toolchain_type = "@bazel_tools//tools/%s:toolchain_type" % language,
+            target_compatible_with = [":chosen"],
+        )
+
+def command_line(ctx, action, **variables):
+    """The flags that a rule's toolchain gives an action."""
+    toolchain = find_cpp_toolchain(ctx)
+    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+    create = cc_common.create_link_variables if "link" in action else cc_common.create_compile_variables
+    return cc_common.get_memory_inefficient_command_line(
+        feature_configuration = features,
+        action_name = action,
+        variables = create(cc_toolchain = toolchain, feature_configuration = features, **variables),
+    )
+
+ProbeInfo = provider("What the workspace uses when it builds for this machine.", fields = ["json"])
+
+def _probe_impl(ctx):
+    toolchain = find_cpp_toolchain(ctx)
+    return ProbeInfo(json = json.encode({
+        "c_flags": command_line(ctx, "c-compile"),
+        "cxx_flags": command_line(ctx, "c++-compile"),
+        "kind": toolchain.compiler,
+        "link_flags": command_line(ctx, "c++-link-executable"),
+        "platform": str(ctx.fragments.platform.platform),
+        "program": toolchain.compiler_executable,
+    }))
+
+_probe = rule(
+    implementation = _probe_impl,
+    fragments = ["cpp", "platform"],
+    toolchains = use_cpp_toolchain(),
+)
+
+def shared():
+    """Declares what the two sides have in common."""
+    native.constraint_setting(name = "side")
+    _probe(name = "probe")
