@@ -63,8 +63,12 @@ Words Program::getInterpreter() const {
   return words;
 }
 
+const fs::path &Program::getLastingPath() const {
+  return path.filename() == realPath.filename() ? realPath : path;
+}
+
 std::string Program::identify() const {
-  return path.native() + ' ' + identifyContent(status);
+  return getLastingPath().native() + ' ' + identifyContent(status);
 }
 
 bool Program::isNewerThan(const fs::path &other) const {

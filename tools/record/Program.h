@@ -33,7 +33,10 @@ public:
   /// A script's interpreter, and any argument for it.
   Words getInterpreter() const;
 
-  /// Differs for each path, and for each content that the path has had.
+  /// One path for all links of the same name, of which Bazel gives each test
+  /// one.
+  const std::filesystem::path &getLastingPath() const;
+  /// Differs for each such path, and for each content that the path has had.
   std::string identify() const;
   bool isNewerThan(const std::filesystem::path &other) const;
   bool mentions(const Words &texts) const;

@@ -68,7 +68,7 @@ Fields Side::findCommand(const Program &program) const {
         !libraries.empty() && !program.mentions(rules.getAll("sign"));
     std::string shared = isAlike ? fileFor(libraries) : own;
     if (access(shared.c_str(), F_OK))
-      make({kind, program.path, folders, own, shared});
+      make({kind, program.getLastingPath(), folders, own, shared});
     command = Fields(access(own.c_str(), F_OK) ? shared : own);
   }
   if (!command.get("plain").empty())

@@ -11,7 +11,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 
-from ..execution.recording import Invocation, Recording, SavedFile
+from ..execution.recording import BUILD_LINK, Invocation, Recording, SavedFile
 from ..platform.platforms import Platform
 from .content import Content
 
@@ -101,7 +101,7 @@ class Cleaner:
             names[prefix / "bin"] = names[prefix / "libexec/mlir-endian"] = "<tools>"
             names[prefix] = "<mlir-endian>"
         if platform.build_dir:
-            names[platform.build_dir] = "<build>"
+            names[platform.build_dir] = names[recording.home / BUILD_LINK] = "<build>"
         for folder in filter(None, (platform.library_dir, machine.libraries)):
             names[folder] = "<libraries>"
         for invocation in recording.invocations:

@@ -21,6 +21,9 @@ OWN_LOG = "own.log"
 #: Below a run's state: the copies of `Request.overlay`.
 OVERLAY = "outside"
 
+#: In a run's folder: a link to its side's build, which gives both builds one path.
+BUILD_LINK = "build"
+
 #: Where the repairs say what they did, as lines of a word and its subject.
 NOTES = "notes"
 

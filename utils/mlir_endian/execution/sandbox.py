@@ -18,7 +18,7 @@ from typing import IO, Any
 from ..errors import UserError
 from . import launchers, scratch, watch
 from .machine import KINDS, Machine
-from .recording import NOTES, OVERLAY, OWN_LOG, Invocation, Recording
+from .recording import BUILD_LINK, NOTES, OVERLAY, OWN_LOG, Invocation, Recording
 from .warm import DEATH_SUFFIX
 
 TEMPORARY_VARIABLES = ("TMPDIR", "TMP", "TEMP", "TEMPDIR")
@@ -91,6 +91,7 @@ class Sandbox:
         #: What a tool leaves below this folder is part of its result.
         self.state = self.now / "state"
         self.overlay = self.state / OVERLAY
+        self.build_link = self.now / BUILD_LINK
         self._recordings: list[Recording] = []
         #: How many launchers each copy was made of. A config may add more.
         self._counts: dict[Path, int] = {}
@@ -159,6 +160,8 @@ class Run:
         self._record = sandbox.now / "record"
         self._dead_workers = self._find_dead_workers()
         self._record.mkdir(parents=True)
+        if build := machine.platform.build_dir:
+            sandbox.build_link.symlink_to(build)
         if request.results:
             self.temporary_folder()
         if request.overlay:
@@ -236,13 +239,16 @@ class Run:
     def working_folder(self, real: Path, levels: int) -> Path:
         """Makes one that has links to what `real` has, and so do `levels` above it."""
         levels = min(levels, len(real.parents))
-        here = self.sandbox.state / "work"
+        here, build = self.sandbox.state / "work", self.machine.platform.build_dir
         names = real.parts[len(real.parts) - levels :]
         for source, name in zip([real, *real.parents][levels::-1], [*names, ""]):
             here.mkdir()
             below = scratch.plain_name(name)
             is_scratch = source.is_relative_to(self.sandbox.folder.parent)
             if os.access(source, os.R_OK) and not is_scratch:
+                # `diff` lays the same links out for the other side.
+                if build and source.is_relative_to(build):
+                    source = self.sandbox.build_link / source.relative_to(build)
                 for each in {*os.listdir(source)} - {below, *LITS_OWN}:
                     os.symlink(below if each == name else source / each, here / each)
             here /= below

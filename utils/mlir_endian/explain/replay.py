@@ -16,6 +16,7 @@ from ..execution.recording import Recording
 from ..execution.sandbox import Request, Run
 from ..options import Options
 from ..platform import pair, programs
+from ..platform.platforms import Platform
 from . import causes
 from .explanation import DebuggerProvider, Explanation, explain_command, files_read
 from .runner import StartingState
@@ -66,6 +67,14 @@ def _enter(difference: Difference) -> StartingState:
     return StartingState(invocation.environment, Path(invocation.folder), lay_out)
 
 
+def _as_source(word: str, platforms: Sequence[Platform]) -> str:
+    """The file itself, if both builds link to it, as Bazel's runfiles do."""
+    below = word.removeprefix(f"{sandbox.current().build_link}/")
+    builds = [each.build_dir for each in platforms if each.build_dir and below != word]
+    files = {(build / below).resolve() for build in builds}
+    return str(files.pop()) if len(files) == 1 and len(builds) > 1 else word
+
+
 def _replay(
     difference: Difference, on_target: Recording, provide_debugger: DebuggerProvider
 ) -> Explanation:
@@ -78,7 +87,7 @@ def _replay(
     options = on_target.machine.options
     if invocation.kind == "stock":
         options = dataclasses.replace(options, stock=True)
-    words = [invocation.name, *invocation.words]
+    words = [invocation.name, *(_as_source(w, platforms) for w in invocation.words)]
     state = _enter(difference)
     found = explain_command(platforms, words, options, provide_debugger, state)
     found.command = difference.reference.command

@@ -124,9 +124,9 @@ class BazelTests:
         suite = program_suite("Bazel", self._build, root, self._lit_config)
         suite.config.environment.update(variables)
         folder = root / target.workspace
-        argv = (os.path.normpath(folder / target.argv[0]), *target.argv[1:])
+        argv = (os.path.realpath(folder / target.argv[0]), *target.argv[1:])
         calls = [ProgramCall(argv, folder=str(folder))]
-        if googletest.is_program(Path(argv[0]).resolve()):
+        if googletest.is_program(Path(argv[0])):
             calls = googletest.split_into_cases(
                 calls[0], suite.config, self._lit_config
             )

@@ -46,7 +46,7 @@ class ConfigRecord:
     def build_link(self) -> Path | None:
         """Where a run finds its side's build, if each side has one."""
         has_two = self.reference and all(m.platform.build_dir for m in self.machines)
-        return sandbox.current().now / "build" if has_two else None
+        return sandbox.current().build_link if has_two else None
 
     def with_build_link(self, text: str) -> str:
         """Gives both builds one path, since a tool may put an input's into bytecode."""

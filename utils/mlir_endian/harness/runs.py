@@ -78,7 +78,6 @@ def _run_once(
             replacements |= _move_working_folder(run, test)
         links = _use_plain_paths(test)
         if build_link := record.build_link:
-            build_link.symlink_to(str(machine.platform.build_dir))
             links[str(build_link)] = str(machine.platform.build_dir)
         script = _Script(run, test, replacements)
         with (
