@@ -67,4 +67,4 @@ class ExistingBuildTest(SmallProjectTest):
         self.assert_one_line("is a build of .*source, not of", *words, ".")
         self.assert_one_line("configure that with -DA=1", *words, "source", "-DA=1")
         self.assert_one_line("uses LLVM 7.0.1 .* has 19", *words)
-        self.assert_one_line("name the folder of CMakeLists.txt", "build")
+        self.assert_one_line("name the folder of the project", "build")

@@ -29,7 +29,9 @@ class WithoutContextTest(CommandTest):
         words = ["s390x-linux-gnu-g++", "-xc", source, "-xnone", "-o", program]
         words += [libraries / "libMLIRIR.a", libraries / "libLLVM.so"]
         words = [*map(str, words), "-Wl,--allow-shlib-undefined"]
-        added = link.additions(words, platform.endian_file("lib"))
+        added = link.additions(
+            words, platform.endian_file("lib"), link.find_core(words)
+        )
         subprocess.run([*words, *added], check=True, capture_output=True)
         self.endian("run", "--platform=s390x", program, status=7)
 
@@ -46,7 +48,10 @@ class BlobCodeTest(CommandTest):
     def is_cleared(self, *inputs):
         platform = platforms.load("s390x")
         words = ["c++", *inputs, platform.library_dir / "libMLIRIR.a", "-o", "tool"]
-        added = link.additions([*map(str, words)], platform.endian_file("lib"))
+        words = [*map(str, words)]
+        added = link.additions(
+            words, platform.endian_file("lib"), link.find_core(words)
+        )
         return CLEARED in added
 
     def test_the_functions_that_an_object_calls_decide(self):

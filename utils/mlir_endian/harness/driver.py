@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import multiprocessing
 import os
@@ -25,6 +26,8 @@ from .evaluation import Backtracer, Evaluation
 from .format import EndianFormat, Extras
 
 _GRACE_SECONDS = 3
+
+_FILE_OPTIONS = ("cache", "known", "write_known")
 
 
 def _abandon(status: int) -> None:
@@ -129,6 +132,10 @@ def run(options: Options, arguments: list[str], backtracer: Backtracer) -> int:
         additions.edit_json,
         additions.edit_junit,
     )
+
+    # The configs of Bazel's targets are loaded in other folders.
+    files = {k: v for k, v in vars(options).items() if k in _FILE_OPTIONS and v}
+    options = dataclasses.replace(options, **{k: os.path.abspath(v) for k, v in files.items()})
 
     interruptions = _catch_interruptions()
     status: Any = 0

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from ..errors import UserError
-from ..platform import elf
+from ..platform import elf, programs
 from ..platform.arguments import expand_response_files
 
 #: Ours, in the folder of a build's libraries.
@@ -167,6 +167,23 @@ def additions(words: list[str], our_libraries: Path, core: Path) -> list[str]:
     wrapped = [name for name in wrapped if "convertEndian" not in name]
     finds = [] if "-shared" in words else ["-Wl,--undefined=mlirEndianFindsContexts"]
     return [*finds, *_additions(our_libraries, wrapped, more, others)]
+
+
+def exports(our_libraries: Path) -> list[str]:
+    """Gives a shared library with MLIR the wrappers that its users will need."""
+    # A program may have its own copy of the translations, and of their registry.
+    names = (name for name in _wrapped(our_libraries) if "TranslateMain" not in name)
+    return [f"-Wl,--undefined=__wrap_{name}" for name in names]
+
+
+def imports(words: list[str], our_libraries: Path) -> list[str]:
+    """For a link that may get its MLIR, and our wrappers, from such a library."""
+    files = {f for f in _inputs(words) if ".so" in f.suffixes and programs.processor_of(f)}
+    return [
+        f"-Wl,--wrap={name}"
+        for name in _wrapped(our_libraries)
+        if any(elf.section_contains(f, ".dynstr", f"__wrap_{name}".encode()) for f in files)
+    ]
 
 
 def become(command: list[str]) -> None:

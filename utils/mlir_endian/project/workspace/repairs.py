@@ -157,9 +157,10 @@ def _own(words: list[str], ours: Path, settings: dict[str, Any]) -> list[str]:
                 f"mlir-endian: error: a rule's transition builds {below} in another "
                 "configuration than the repairs; leave this target out"
             )
-        return []
+        return link.imports(words, ours)
     others = {file for file in inputs if core.parent not in file.parents}
-    return link.static_additions(ours, list(map(Path, settings["archives"])), others)
+    added = link.static_additions(ours, list(map(Path, settings["archives"])), others)
+    return [*link.exports(ours), *added] if "-shared" in words else added
 
 
 def main(ours: str, _version: str, text: str, *command: str) -> None:

@@ -1,4 +1,4 @@
-"""Bazel's test protocol, played by hand. utils/bazel/try-example uses Bazel itself."""
+"""The rule of lit.bzl, with Bazel's test protocol played by hand."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from mlir_endian.platform import platforms
 from .. import ROOT
 
 UTILS = ROOT / "utils"
-EXAMPLE = UTILS / "bazel" / "example"
+EXAMPLE = ROOT / "test/utils/Inputs/bazel-rule"
 
 
 class BazelCase(unittest.TestCase):

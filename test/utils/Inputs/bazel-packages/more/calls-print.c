@@ -1,0 +1,3 @@
+void print(void);
+
+int main(void) { print(); }

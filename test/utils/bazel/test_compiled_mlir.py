@@ -1,0 +1,18 @@
+"""A workspace that builds its own MLIR has the repairs compiled against that."""
+
+import shutil
+
+from .real_bazel import PACKAGES, BazelTest
+
+
+class OwnMLIRTest(BazelTest):
+    def test_programs_and_shared_libraries_get_them(self):
+        shutil.copy(PACKAGES / "own-mlir/mlir.BUILD", self.workspace / "third_party")
+        self.add_package("more")
+        self.folder = self.plain_folder
+        self.build("//tests:wide.mlir.test", "//more:through_library", "//more:from_library")
+        self.assertTrue(list(self.folder.glob("out/s390x/**/libMLIREndian.a")))
+        for options, verdict in ((), "PASS"), (("--stock",), "DIVERGED"):
+            status = int(verdict != "PASS")
+            verdicts = self.verdicts("--compare", *options, "out/s390x", status=status)
+            self.assertEqual(list(verdicts.values()), [verdict] * 3)
