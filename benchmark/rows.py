@@ -13,7 +13,7 @@ from mlir_endian.execution import tools
 from mlir_endian.options import Options
 from mlir_endian.platform import platforms
 
-from . import commands, explaining, googletest, graphs, project, suites
+from . import commands, explaining, googletest, graphs, project, suites, workspace
 from .large_output import large_output
 from .lines import SMALL_FILE, Line, Setup, time_line
 from .measure import Cost, Job, side_by_side
@@ -189,6 +189,7 @@ ROWS = {
         suites.stock_reruns,
         googletest.googletest,
         project.build,
+        workspace.bazel,
         start_up,
         blob,
         swap,

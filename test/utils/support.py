@@ -72,6 +72,38 @@ class SuiteTest(CommandTest):
         return {t["name"].split(" :: ")[1]: t["code"] for t in self.report["tests"]}
 
 
+class ReaderTest(CommandTest):
+    """Follows a page of the manual."""
+
+    def follow(self, page, tools=ROOT / "utils", **variables):
+        """docs/contributing/testing.md says how a page is read."""
+        variables["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
+        blocks = code_blocks(page, "console", "diff")
+        self.assertTrue(blocks, page)
+        for language, text in blocks:
+            if language == "diff":
+                self.endian("-p0", command=["patch"], input=text)
+                continue
+            for step in re.split(r"(?m)^\$ ", text)[1:]:
+                self.type(*step.split("\n", 1), variables)
+
+    def type(self, command, shown, variables):
+        if command.startswith("cat ") and not (self.folder / command[4:]).exists():
+            self.write(command[4:], shown)
+        shown, _, status = shown.partition("[exit status ")
+        output = self.endian(
+            f"exec 2>&1; {command}",
+            command=["sh", "-c"],
+            env=variables,
+            status=int(status.strip("]\n") or 0),
+        ).stdout
+        lines = (" ".join(line.split()) for line in output.splitlines())
+        for line in filter("…".__ne__, shown.splitlines()):
+            pattern = ".*".join(map(re.escape, " ".join(line.split()).split("…")))
+            is_found = any(re.fullmatch(pattern, each) for each in lines)
+            self.assertTrue(is_found, f"no '{line}' from '{command}':\n{output}")
+
+
 def code_blocks(page, *languages):
     """The language and the text of each such block of a page."""
     pattern = rf"(?ms)^```({'|'.join(languages)})\n(.*?)^```"

@@ -1,12 +1,11 @@
 """Follows the guides as a reader would, and checks the links of every page."""
 
-import os
 import re
 import shutil
 
 from mlir_endian.platform import platforms
 
-from .support import ROOT, WIDE_TEST, CommandTest, code_blocks
+from .support import ROOT, WIDE_TEST, CommandTest, ReaderTest
 
 #: LLVM's build, as far as lit is concerned.
 LLVM_STAND_IN = """cmake_minimum_required(VERSION 3.21)
@@ -18,38 +17,10 @@ add_lit_testsuite(check-mlir Testing ${PROJECT_SOURCE_DIR}/../mlir/test)
 """
 
 
-class GuideTest(CommandTest):
+class GuideTest(ReaderTest):
     def setUp(self):
         super().setUp()
         self.folder = self.plain_folder
-
-    def follow(self, page, tools=ROOT / "utils", **variables):
-        """docs/contributing/testing.md says how a page is read."""
-        variables["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
-        blocks = code_blocks(page, "console", "diff")
-        self.assertTrue(blocks, page)
-        for language, text in blocks:
-            if language == "diff":
-                self.endian("-p0", command=["patch"], input=text)
-                continue
-            for step in re.split(r"(?m)^\$ ", text)[1:]:
-                self.type(*step.split("\n", 1), variables)
-
-    def type(self, command, shown, variables):
-        if command.startswith("cat ") and not (self.folder / command[4:]).exists():
-            self.write(command[4:], shown)
-        shown, _, status = shown.partition("[exit status ")
-        output = self.endian(
-            f"exec 2>&1; {command}",
-            command=["sh", "-c"],
-            env=variables,
-            status=int(status.strip("]\n") or 0),
-        ).stdout
-        lines = (" ".join(line.split()) for line in output.splitlines())
-        for line in filter("…".__ne__, shown.splitlines()):
-            pattern = ".*".join(map(re.escape, " ".join(line.split()).split("…")))
-            is_found = any(re.fullmatch(pattern, each) for each in lines)
-            self.assertTrue(is_found, f"no '{line}' from '{command}':\n{output}")
 
     def test_the_readme(self):
         (self.folder / "utils").symlink_to(ROOT / "utils")

@@ -108,6 +108,10 @@ static std::optional<Call> findCrossCall(const Side &side, const Call &call) {
 Call record::retarget(const Side &side, const Call &call) {
   if (side.rules.get("triple").empty() || std::getenv(insideName))
     return call;
+  if (fits(call.path, {"*/uname", "*/arch"}))
+    setenv("MLIR_ENDIAN_PROCESSOR",
+           split(side.rules.get("triple"), "-").front().c_str(),
+           /*replace=*/true);
   std::optional<Call> cross = findCrossCall(side, call);
   if (!cross)
     return call;

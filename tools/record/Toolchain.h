@@ -13,7 +13,7 @@ namespace mlir::endian::record {
 
 /// If `call` is of this machine's compiler, linker or binutils, and names no
 /// target, returns the call that does that work for the platform. Otherwise it
-/// is returned as it is.
+/// is returned as it is. `uname` is made to name the platform's processor.
 Call retarget(const Side &side, const Call &call);
 
 } // namespace mlir::endian::record

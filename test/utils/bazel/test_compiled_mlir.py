@@ -10,7 +10,9 @@ class OwnMLIRTest(BazelTest):
         shutil.copy(PACKAGES / "own-mlir/mlir.BUILD", self.workspace / "third_party")
         self.add_package("more")
         self.folder = self.plain_folder
-        self.build("//tests:wide.mlir.test", "//more:through_library", "//more:from_library")
+        self.build(
+            "//tests:wide.mlir.test", "//more:through_library", "//more:from_library"
+        )
         self.assertTrue(list(self.folder.glob("out/s390x/**/libMLIREndian.a")))
         for options, verdict in ((), "PASS"), (("--stock",), "DIVERGED"):
             status = int(verdict != "PASS")

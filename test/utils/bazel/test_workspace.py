@@ -33,7 +33,7 @@ class WorkspaceTest(BazelTest):
         self.append(
             ".bazelrc",
             f"build --remote_cache={address} --bes_backend={address}\n"
-            "test --test_arg=-v --test_env=FROM_RC=yes --test_tag_filters=-gpu\n",
+            "test --test_arg -v --test_env=FROM_RC=yes --test_tag_filters=-gpu\n",
         )
         before = self.sources()
         self.build()
@@ -54,7 +54,7 @@ class WorkspaceTest(BazelTest):
         said = self.last.stdout
         self.assertIn("//more:suite_a :: both.test", said)
         self.assertIn("//more:suite_b :: both.test", said)
-        self.assertRegex(said, "Left out tests of the kind sh_test.*: 1")
+        self.assertRegex(said, "Left out sh_test targets.*: 1")
         self.assertIn("Left out tests that --test_tag_filters excludes: 1", said)
         self.assertIn("Left out tests that only native has: 1", said)
         commands = set(re.findall(r"(?m)^  (.* diff .*)", said))

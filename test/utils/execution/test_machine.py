@@ -48,6 +48,7 @@ ExternalProject_Add(part SOURCE_DIR "${CMAKE_SOURCE_DIR}/part" BINARY_DIR part
 PART = """cmake_minimum_required(VERSION 3.21)
 project(part C)
 add_executable(part ../pun.c)
+file(WRITE "${CMAKE_BINARY_DIR}/processor" ${CMAKE_SYSTEM_PROCESSOR})
 """
 
 CONFIG = """import os, shlex, subprocess
@@ -107,6 +108,9 @@ class MachineTest(SmallProjectTest):
         self.project(CMAKE + tools, files, config=CONFIG, languages="C CXX")
         self.build()
         self.assertIn("t.a = 0", (self.folder / "out/s390x/table.ir").read_text())
+        for side, processor in (("s390x", "s390x"), ("native", "x86_64")):
+            found = (self.folder / "out" / side / "part/processor").read_text()
+            self.assertEqual(found, processor)
         self.assertEqual(
             self.verdicts("--compare", "out/s390x/test", status=1),
             {f"{name}.mlir": verdict for name, (_, verdict) in CASES.items()},

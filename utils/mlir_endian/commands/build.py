@@ -1,4 +1,4 @@
-"""Build a CMake project or a Bazel workspace, unedited, for s390x and for this machine."""
+"""Build a CMake or Bazel project, unedited, for s390x and for this machine."""
 
 from __future__ import annotations
 

@@ -99,7 +99,7 @@ class BazelTests:
         before = set(sys.modules)
         with (
             lit_patches.replaced(
-                sys, "path", [*sys.path, *map(os.path.normpath, folders)]
+                sys, "path", [*sys.path, *(os.path.normpath(f) for f in folders)]
             ),
             lit_patches.configured_by(options, self._lit_config),
         ):

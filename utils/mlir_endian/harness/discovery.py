@@ -222,10 +222,11 @@ def _without_repeats(by_input: dict[str, list[Any]]) -> list[Any]:
 
 def _keys(test: Any) -> list[tuple[str, ...]]:
     """What a test has in common with itself in the other build, the surest first."""
-    builds = (m.platform.build_dir for m in records.of_config(test.config).machines)
+    machines = records.of_config(test.config).machines
+    builds = [each.platform.build_dir for each in machines if each.platform.build_dir]
     if path := records.of_test(test).path:
-        return [(str(path.relative_to(next(b for b in builds if b in path.parents))),)]
-    below = pair.within(test.suite.source_root, *filter(None, builds))
+        return [(str(pair.within(path, *builds)),)]
+    below = pair.within(test.suite.source_root, *builds)
     suite = str(below or test.suite.source_root)
     keys = [(suite, *test.path_in_suite)]
     if isinstance(test, ProgramTest) and test.call.cases:

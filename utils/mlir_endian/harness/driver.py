@@ -135,7 +135,9 @@ def run(options: Options, arguments: list[str], backtracer: Backtracer) -> int:
 
     # The configs of Bazel's targets are loaded in other folders.
     files = {k: v for k, v in vars(options).items() if k in _FILE_OPTIONS and v}
-    options = dataclasses.replace(options, **{k: os.path.abspath(v) for k, v in files.items()})
+    options = dataclasses.replace(
+        options, **{k: os.path.abspath(v) for k, v in files.items()}
+    )
 
     interruptions = _catch_interruptions()
     status: Any = 0

@@ -88,7 +88,7 @@ def static_inputs(words: list[str]) -> set[Path]:
 def find_core(words: list[str]) -> Path | None:
     """The library of a link that has MLIR's core, as CMake names it."""
     files = (file for file in _inputs(words) if _CORE.fullmatch(file.name))
-    return next(filter(Path.exists, files), None)
+    return next((file for file in files if file.exists()), None)
 
 
 def _may_touch_blobs(inputs: set[Path], our_libraries: Path) -> bool:
@@ -178,11 +178,15 @@ def exports(our_libraries: Path) -> list[str]:
 
 def imports(words: list[str], our_libraries: Path) -> list[str]:
     """For a link that may get its MLIR, and our wrappers, from such a library."""
-    files = {f for f in _inputs(words) if ".so" in f.suffixes and programs.processor_of(f)}
+    files = {
+        f for f in _inputs(words) if ".so" in f.suffixes and programs.processor_of(f)
+    }
     return [
         f"-Wl,--wrap={name}"
         for name in _wrapped(our_libraries)
-        if any(elf.section_contains(f, ".dynstr", f"__wrap_{name}".encode()) for f in files)
+        if any(
+            elf.section_contains(f, ".dynstr", f"__wrap_{name}".encode()) for f in files
+        )
     ]
 
 

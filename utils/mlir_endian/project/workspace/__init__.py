@@ -17,7 +17,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...bazel import targets
 from ...errors import UserError
 from ...execution import plain_start
 from ...platform import description, locations
@@ -32,8 +31,6 @@ from .tests import TestFinder
 from .toolchain import PACKAGE, Packages, Toolchain
 
 _MARKERS = ("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
-
-_OLDEST_BAZEL = 7
 
 _DESCRIBE = f"--aspects=//{PACKAGE}:describe.bzl%describe"
 
@@ -180,8 +177,6 @@ def build(
         start = (folders[target] / RECORD).stat().st_mtime_ns
         bazel = _prepare(request, target, packages)
         usual = toolchain.probe(bazel, packages)
-        if usual.report.version < _OLDEST_BAZEL:
-            raise UserError(f"'build' needs Bazel {_OLDEST_BAZEL} or later")
         sides = []
         for platform, place in folders.items():
             own = Toolchain(packages, platform, usual)

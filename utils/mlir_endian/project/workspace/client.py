@@ -8,7 +8,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -47,16 +46,20 @@ class Report:
         return Path(self._each("workspaceInfo")[0]["localExecRoot"])
 
     @property
-    def version(self) -> int:
-        """Bazel's major version."""
-        text = self._each("started")[0].get("buildToolVersion", "")
-        return int(re.split(r"\D", text)[0] or sys.maxsize)
+    def version(self) -> int | None:
+        """Bazel's major version, if it got far enough and is a release."""
+        texts = [each.get("buildToolVersion", "") for each in self._each("started")]
+        match = re.match(r"\d+", "".join(texts))
+        return int(match[0]) if match else None
 
     def option(self, name: str) -> list[str]:
         """Each value that an option was given, in a bazelrc or as an argument."""
-        words = self._each("optionsParsed")[0]["cmdLine"]
-        pairs = (word.partition("=") for word in words)
-        return [value for option, _, value in pairs if option == name]
+        words = (
+            word for each in self._each("optionsParsed") for word in each["cmdLine"]
+        )
+        spelled = (f"{name}=no" if w == f"--no{name[2:]}" else w for w in words)
+        found = (re.fullmatch(f"{name}(?:[= ](.*))?", word, re.S) for word in spelled)
+        return [match[1] or "" for match in found if match]
 
     def descriptions(self) -> list[Any]:
         files = (

@@ -47,7 +47,7 @@ def link_all(folder: Path, links: Mapping[str, str]) -> None:
         return
     _remove(listing)
     _remove(folder)
-    for parent in {"", *map(os.path.dirname, links)}:
+    for parent in {name.rpartition("/")[0] for name in ("", *links)}:
         (folder / parent).mkdir(parents=True, exist_ok=True)
     for name, target in links.items():
         if target:
@@ -120,8 +120,8 @@ class Outputs:
         )
         if is_wrong and programs.HERE and not programs.is_named(file, HOST_TOOLS):
             raise UserError(
-                f"{file} was built for {elf.describe(programs.HERE)}, and would stand in "
-                f"for {self._platform.name}'s. A rule forces its platform or its "
+                f"{file} was built for {elf.describe(programs.HERE)}, and would stand "
+                f"in for {self._platform.name}'s. A rule forces its platform or its "
                 'compiler, or gives a test a tool with cfg = "exec"; leave the targets '
                 "that have it out with --target=-LABEL"
             )

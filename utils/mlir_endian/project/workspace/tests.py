@@ -95,7 +95,7 @@ class TestFinder:
             return "tests that --test_tag_filters excludes"
         is_program = programs.processor_of(self._root / described["executable"])
         if not is_program and not self._is_lit(described):
-            return f"tests of the kind {described['kind']}, which are not lit's or programs"
+            return f"{described['kind']} targets, which are neither lit nor a program"
         return ""
 
     def _target(

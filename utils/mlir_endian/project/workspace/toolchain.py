@@ -25,6 +25,8 @@ from .client import Bazel, BazelError, Report
 
 PACKAGE = "_mlir_endian"
 
+_OLDEST_BAZEL = 7
+
 _STARLARK = locations.SOURCE_ROOT / "utils" / "bazel" / "workspace"
 
 #: Those of a toolchain's flags that name no file and no processor.
@@ -87,9 +89,11 @@ class Usual:
     report: Report
 
 
-def _refuse_old_toolchains(report: Report) -> None:
+def _refuse_old_ways(report: Report) -> None:
+    if report.version and report.version < _OLDEST_BAZEL:
+        raise UserError(f"'build' needs Bazel {_OLDEST_BAZEL} or later")
     option = "--incompatible_enable_cc_toolchain_resolution"
-    if report.events and report.option(option)[-1:] in (["0"], ["false"], ["no"]):
+    if report.option(option)[-1:] in (["0"], ["false"], ["no"]):
         forced = report.option("--crosstool_top") or ["this machine's"]
         raise UserError(
             f"the workspace turns off {option}, and so forces the C++ toolchain "
@@ -103,9 +107,9 @@ def probe(bazel: Bazel, packages: Packages) -> Usual:
     try:
         report = bazel.run("find the workspace's own C++ toolchain", "cquery", *words)
     except BazelError as error:
-        _refuse_old_toolchains(error.report)
+        _refuse_old_ways(error.report)
         raise
-    _refuse_old_toolchains(report)
+    _refuse_old_ways(report)
     return Usual(**json.loads(report.text), report=report)
 
 
