@@ -34,9 +34,9 @@ def _write_workspace(folder: Path) -> None:
 def _plain_builds(source: Path, folder: Path, platform: str) -> list[list[str]]:
     """Bazel has no toolchain for s390x, so that build gets ours, without repairs."""
     packages = toolchain.Packages(folder / "packages", source)
-    packages.write_shared()
     path = f"--package_path=%workspace%:{packages.root}"
     probing = client.Bazel.of(source, [path, f"--output_base={folder / 'probe'}"])
+    packages.write_shared(probing.version())
     usual = toolchain.probe(probing, packages)
     subprocess.run(
         ["bazel", *probing.startup_options, "shutdown"], cwd=source, check=True

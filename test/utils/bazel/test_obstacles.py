@@ -26,8 +26,10 @@ class ObstacleTest(BazelTest):
         self.append("WORKSPACE", "")
         self.append("BUILD", 'cc_test(name = "order", srcs = ["order.c"])\n')
         self.append("order.c", "int n = 1;\nint main(void) { return !*(char *)&n; }\n")
+        self.append(".bazelrc", "build --linkopt=-fuse-ld=gold\n")
+        arguments = ["-c", "opt", "--max_idle_secs", "100"]
         before = self.sources()
-        self.build("//:all", arguments=["-c", "opt", "--max_idle_secs", "100"])
+        self.build("//:all", arguments=arguments)
         self.assertEqual(self.sources(), before)
         verdicts = self.verdicts("--compare", "out/s390x", status=1)
         self.assertEqual(verdicts, {"order": "DIVERGED"})

@@ -1,6 +1,7 @@
 """Tells `mlir-endian build` what a workspace's targets are, in files of JSON."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "use_cpp_toolchain")
+load(":rules.bzl", "cc")
 load(":toolchain.bzl", "command_line")
 
 _BeneathInfo = provider(
@@ -75,15 +76,15 @@ def _describe_impl(target, ctx):
 describe = aspect(implementation = _describe_impl, requires = [_beneath])
 
 def _mlir_impl(ctx):
-    libraries = cc_common.merge_cc_infos(cc_infos = [each[CcInfo] for each in ctx.attr.libraries])
-    headers = cc_common.merge_cc_infos(cc_infos = [libraries, ctx.attr.headers[CcInfo]]).compilation_context
+    libraries = cc.common.merge_cc_infos(cc_infos = [each[cc.info] for each in ctx.attr.libraries])
+    headers = cc.common.merge_cc_infos(cc_infos = [libraries, ctx.attr.headers[cc.info]]).compilation_context
     archives = [
         library.pic_static_library or library.static_library
         for each in libraries.linking_context.linker_inputs.to_list()
         for library in each.libraries
     ]
     archives = [each for each in archives if each]
-    core = ctx.attr.libraries[0][CcInfo].linking_context.linker_inputs.to_list()[0].libraries[0]
+    core = ctx.attr.libraries[0][cc.info].linking_context.linker_inputs.to_list()[0].libraries[0]
     options = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts
     file = _write(ctx, {
         "archives": [each.path for each in archives],

@@ -2,6 +2,7 @@
 
 load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path")
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load(":rules.bzl", "cc", "test_toolchain")
 
 _COMPILE = ["assemble", "preprocess-assemble", "c-compile", "c++-compile", "linkstamp-compile"]
 _COMPILE_CXX = ["c++-compile", "linkstamp-compile"]
@@ -14,7 +15,7 @@ def _flags(name, actions, flags):
 def _config_impl(ctx):
     # Bazel adds its usual features. Without those for dynamic linking and
     # --start-lib, each link names MLIR's core as an archive.
-    return cc_common.create_cc_toolchain_config_info(
+    return cc.common.create_cc_toolchain_config_info(
         ctx = ctx,
         toolchain_identifier = "mlir-endian",
         target_system_name = ctx.attr.triple,
@@ -54,7 +55,7 @@ def side(parent, constraints, **config):
     _config(name = "config", **config)
     native.filegroup(name = "nothing")
     native.filegroup(name = "scripts", srcs = ["compile", "link"])
-    native.cc_toolchain(
+    cc.toolchain(
         name = "cc",
         toolchain_config = ":config",
         all_files = ":scripts",
@@ -67,6 +68,7 @@ def side(parent, constraints, **config):
         strip_files = ":nothing",
         supports_param_files = True,
     )
+    test_toolchain(name = "test", target_compatible_with = [":chosen"])
     for language, toolchain in {"cpp": ":cc", "python": Label("//_mlir_endian/python")}.items():
         native.toolchain(
             name = language,
@@ -78,9 +80,9 @@ def side(parent, constraints, **config):
 def command_line(ctx, action, **variables):
     """The flags that a rule's toolchain gives an action."""
     toolchain = find_cpp_toolchain(ctx)
-    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
-    create = cc_common.create_link_variables if "link" in action else cc_common.create_compile_variables
-    return cc_common.get_memory_inefficient_command_line(
+    features = cc.common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+    create = cc.common.create_link_variables if "link" in action else cc.common.create_compile_variables
+    return cc.common.get_memory_inefficient_command_line(
         feature_configuration = features,
         action_name = action,
         variables = create(cc_toolchain = toolchain, feature_configuration = features, **variables),

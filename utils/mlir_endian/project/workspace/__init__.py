@@ -92,6 +92,8 @@ class _Side:
                 taken.take(file)
             if each["manifest"]:
                 taken.take_runfiles(each["manifest"], each["runfile"])
+        executables = (report.execution_root / test["executable"] for test in tests)
+        record.check_processor(self.platform, executables)
         finder = TestFinder(self.bazel, report, self.toolchain.usual.report)
         listing = finder.find(tests, taken)
         taken.link_programs({Path(test["runfile"]).name for test in tests})
@@ -122,7 +124,6 @@ class _Side:
 
 def _prepare(request: BuildRequest, target: Platform, packages: Packages) -> Bazel:
     """The user's Bazel, with what both sides need. They share one server."""
-    packages.write_shared()
     bazel = Bazel.of(request.source, request.arguments).with_options(
         f"--package_path=%workspace%:{packages.root}",
         "--nobuild_runfile_links",
@@ -176,6 +177,7 @@ def build(
         pair = record.withdraw(folders[target], folders[reference], request.command)
         start = (folders[target] / RECORD).stat().st_mtime_ns
         bazel = _prepare(request, target, packages)
+        packages.write_shared(bazel.version())
         usual = toolchain.probe(bazel, packages)
         sides = []
         for platform, place in folders.items():

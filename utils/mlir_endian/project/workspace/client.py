@@ -45,13 +45,6 @@ class Report:
     def execution_root(self) -> Path:
         return Path(self._each("workspaceInfo")[0]["localExecRoot"])
 
-    @property
-    def version(self) -> int | None:
-        """Bazel's major version, if it got far enough and is a release."""
-        texts = [each.get("buildToolVersion", "") for each in self._each("started")]
-        match = re.match(r"\d+", "".join(texts))
-        return int(match[0]) if match else None
-
     def option(self, name: str) -> list[str]:
         """Each value that an option was given, in a bazelrc or as an argument."""
         words = (
@@ -109,21 +102,31 @@ class Bazel:
     def with_options(self, *options: str) -> Bazel:
         return dataclasses.replace(self, options=[*self.options, *options])
 
-    def run(self, purpose: str, command: str, *words: str) -> Report:
-        """`purpose` completes "Bazel cannot", for the error."""
+    def _call(self, *words: str) -> subprocess.CompletedProcess[bytes]:
         program = shutil.which("bazel") or shutil.which("bazelisk")
         if not program:
             raise UserError(f"{self.workspace} needs Bazel, and PATH has no 'bazel'")
+        return subprocess.run(
+            [program, *self.startup_options, *words],
+            cwd=self.workspace,
+            env={**os.environ, **self.environment},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            check=False,
+        )
+
+    def version(self) -> int:
+        """The major one."""
+        match = re.search(rb"(?m)^Build label: (\d+)", self._call("version").stdout)
+        if not match:
+            raise UserError("'bazel version' names no release; see above")
+        return int(match[1])
+
+    def run(self, purpose: str, command: str, *words: str) -> Report:
+        """`purpose` completes "Bazel cannot", for the error."""
         with tempfile.NamedTemporaryFile(encoding="utf-8", mode="r") as log:
-            argv = [program, *self.startup_options, command, *self.options]
-            result = subprocess.run(
-                [*argv, f"--build_event_json_file={log.name}", *words],
-                cwd=self.workspace,
-                env={**os.environ, **self.environment},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                check=False,
-            )
+            to_log = f"--build_event_json_file={log.name}"
+            result = self._call(command, *self.options, to_log, *words)
             events = [json.loads(line) for line in log]
         report = Report(os.fsdecode(result.stdout), events)
         if result.returncode:

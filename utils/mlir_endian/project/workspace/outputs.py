@@ -86,7 +86,7 @@ class Outputs:
         else:
             place = self._folder / "bazel-out" / configuration / rest
         real = os.path.realpath(file)
-        if not real.startswith(self._bazel_out):
+        if not Path(real).is_relative_to(os.path.realpath(self._bazel_out)):
             # Bazel links to a prebuilt library, in a folder that programs search.
             _remove(place)
             place.parent.mkdir(parents=True, exist_ok=True)

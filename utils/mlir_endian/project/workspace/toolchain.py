@@ -20,7 +20,7 @@ from ...errors import UserError
 from ...execution import rules
 from ...platform import locations
 from ...platform.platforms import Platform
-from ..steps import call
+from ..steps import attempt, call
 from .client import Bazel, BazelError, Report
 
 PACKAGE = "_mlir_endian"
@@ -67,9 +67,19 @@ class Packages:
             f"{name}(\n{listed})\n",
         )
 
-    def write_shared(self) -> None:
-        for file in _STARLARK.iterdir():
-            self.write(file.name, file.read_text(encoding="utf-8"))
+    def write_shared(self, version: int) -> None:
+        """A file such as rules-9.bzl is for that `version` of Bazel, and later ones."""
+        if version < _OLDEST_BAZEL:
+            raise UserError(
+                f"'build' needs Bazel {_OLDEST_BAZEL} or later, not {version}"
+            )
+        files = {}
+        for file in sorted(_STARLARK.iterdir()):
+            name, _, since = file.stem.partition("-")
+            if int(since or 0) <= version:
+                files[name + file.suffix] = file
+        for name, file in files.items():
+            self.write(name, file.read_text(encoding="utf-8"))
         self.write_package(".", "toolchain.bzl%shared")
         self.write_package("python", "python.bzl%python", interpreter=sys.executable)
 
@@ -89,9 +99,7 @@ class Usual:
     report: Report
 
 
-def _refuse_old_ways(report: Report) -> None:
-    if report.version and report.version < _OLDEST_BAZEL:
-        raise UserError(f"'build' needs Bazel {_OLDEST_BAZEL} or later")
+def _refuse_forced_toolchain(report: Report) -> None:
     option = "--incompatible_enable_cc_toolchain_resolution"
     if report.option(option)[-1:] in (["0"], ["false"], ["no"]):
         forced = report.option("--crosstool_top") or ["this machine's"]
@@ -107,9 +115,9 @@ def probe(bazel: Bazel, packages: Packages) -> Usual:
     try:
         report = bazel.run("find the workspace's own C++ toolchain", "cquery", *words)
     except BazelError as error:
-        _refuse_old_ways(error.report)
+        _refuse_forced_toolchain(error.report)
         raise
-    _refuse_old_ways(report)
+    _refuse_forced_toolchain(report)
     return Usual(**json.loads(report.text), report=report)
 
 
@@ -209,12 +217,19 @@ class Toolchain:
 
     def write_linker(self, launcher: Sequence[str]) -> None:
         """A change of `launcher` makes Bazel link anew, and compile nothing."""
-        words = [*launcher, *self._compiler(), "-Wl,--no-as-needed"]
-        # The usual choice is LLD, and only its newer versions know s390x.
-        is_fast = any(flag.startswith("-fuse-ld=") for flag in self.usual.link_flags)
-        if is_fast and shutil.which(f"{self._prefix}ld.gold"):
+        words, last = [*launcher, *self._compiler(), "-Wl,--no-as-needed"], ""
+        has_gold = shutil.which(f"{self._prefix}ld.gold")
+        if has_gold and any(
+            flag.startswith("-fuse-ld=") for flag in self.usual.link_flags
+        ):
             words.append("-fuse-ld=gold")
+        # Many a bazelrc asks for LLD, which knows s390x only from version 18.
+        if self.platform.emulator and shutil.which("ld.lld"):
+            if attempt(["ld.lld", "-melf64_s390", "-v"], log=Path(os.devnull))[0]:
+                last = " -fuse-ld=gold" if has_gold else " -fuse-ld=bfd"
         if self.platform.packages and not self.platform.sysroot:
             folders = self.platform.library_variables({})["LD_LIBRARY_PATH"]
             words += ["-Xlinker", f"-rpath={folders}", "-Wl,--disable-new-dtags"]
-        self._write_script("link", [f'exec {shlex.join(words)} "$@" -lstdc++ -lm'])
+        self._write_script(
+            "link", [f'exec {shlex.join(words)} "$@" -lstdc++ -lm{last}']
+        )
