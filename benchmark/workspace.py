@@ -36,8 +36,7 @@ def _plain_builds(source: Path, folder: Path, platform: str) -> list[list[str]]:
     packages = toolchain.Packages(folder / "packages", source)
     path = f"--package_path=%workspace%:{packages.root}"
     probing = client.Bazel.of(source, [path, f"--output_base={folder / 'probe'}"])
-    packages.write_shared(probing.version())
-    usual = toolchain.probe(probing, packages)
+    usual = toolchain.prepare(probing, packages)
     subprocess.run(
         ["bazel", *probing.startup_options, "shutdown"], cwd=source, check=True
     )

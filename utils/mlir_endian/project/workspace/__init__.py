@@ -122,7 +122,7 @@ class _Side:
         description.write(file, fields)
 
 
-def _prepare(request: BuildRequest, target: Platform, packages: Packages) -> Bazel:
+def _bazel_for(request: BuildRequest, target: Platform, packages: Packages) -> Bazel:
     """The user's Bazel, with what both sides need. They share one server."""
     bazel = Bazel.of(request.source, request.arguments).with_options(
         f"--package_path=%workspace%:{packages.root}",
@@ -176,9 +176,8 @@ def build(
     with locked(folder / "pair"), locked(packages.root):
         pair = record.withdraw(folders[target], folders[reference], request.command)
         start = (folders[target] / RECORD).stat().st_mtime_ns
-        bazel = _prepare(request, target, packages)
-        packages.write_shared(bazel.version())
-        usual = toolchain.probe(bazel, packages)
+        bazel = _bazel_for(request, target, packages)
+        usual = toolchain.prepare(bazel, packages)
         sides = []
         for platform, place in folders.items():
             own = Toolchain(packages, platform, usual)

@@ -67,22 +67,6 @@ class Packages:
             f"{name}(\n{listed})\n",
         )
 
-    def write_shared(self, version: int) -> None:
-        """A file such as rules-9.bzl is for that `version` of Bazel, and later ones."""
-        if version < _OLDEST_BAZEL:
-            raise UserError(
-                f"'build' needs Bazel {_OLDEST_BAZEL} or later, not {version}"
-            )
-        files = {}
-        for file in sorted(_STARLARK.iterdir()):
-            name, _, since = file.stem.partition("-")
-            if int(since or 0) <= version:
-                files[name + file.suffix] = file
-        for name, file in files.items():
-            self.write(name, file.read_text(encoding="utf-8"))
-        self.write_package(".", "toolchain.bzl%shared")
-        self.write_package("python", "python.bzl%python", interpreter=sys.executable)
-
 
 @dataclasses.dataclass(frozen=True)
 class Usual:
@@ -109,7 +93,34 @@ def _refuse_forced_toolchain(report: Report) -> None:
         )
 
 
-def probe(bazel: Bazel, packages: Packages) -> Usual:
+def _starlark_for(version: int) -> dict[str, str]:
+    """The text of each file. One such as rules-9.bzl is for Bazel 9 and later."""
+    if version < _OLDEST_BAZEL:
+        raise UserError(f"'build' needs Bazel {_OLDEST_BAZEL} or later, not {version}")
+    texts = {}
+    for file in sorted(_STARLARK.iterdir()):
+        name, _, since = file.stem.partition("-")
+        if int(since or 0) <= version:
+            texts[name + file.suffix] = file.read_text(encoding="utf-8")
+    return texts
+
+
+def prepare(bazel: Bazel, packages: Packages) -> Usual:
+    """Writes what the sides share, and asks what the workspace would use by itself."""
+    texts = _starlark_for(bazel.version())
+    python = texts.pop("python.bzl")
+    for name, text in texts.items():
+        packages.write(name, text)
+    packages.write_package(".", "toolchain.bzl%shared")
+    usual = _probe(bazel, packages)
+    # Without modules, a label has one @, and a repository's name no +.
+    has_modules = usual.platform.startswith("@@")
+    packages.write("python.bzl", python if has_modules else python.replace("+//", "//"))
+    packages.write_package("python", "python.bzl%python", interpreter=sys.executable)
+    return usual
+
+
+def _probe(bazel: Bazel, packages: Packages) -> Usual:
     shown = packages.root / PACKAGE / "probe.cquery"
     words = ["--output=starlark", f"--starlark:file={shown}", f"//{PACKAGE}:probe"]
     try:

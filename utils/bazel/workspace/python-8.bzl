@@ -1,4 +1,4 @@
-"""As python-7.bzl, for a Bazel that has no rules of its own."""
+"""As python-7.bzl, from Bazel 8, which always has this module."""
 
 load("@@rules_python+//python:py_runtime.bzl", "py_runtime")
 load("@@rules_python+//python:py_runtime_pair.bzl", "py_runtime_pair")
