@@ -206,15 +206,21 @@ bool literals::isTF32Right(MLIRContext *context) {
       DenseElementsAttr::get(type.clone(IntegerType::get(context, 1)), true);
   auto complex = DenseElementsAttr::get(type.clone(ComplexType::get(tf32)),
                                         compat::Complex<APFloat>(one, one));
-  return floats.getSplatValue<APFloat>() == one &&
+  auto singles =
+      DenseElementsAttr::get(type.clone(Float32Type::get(context)), 1.0F);
+  // With assertions, MLIR 19 stops on every host as it reads a tf32 element.
+  uint32_t bits = one.bitcastToAPInt().getZExtValue();
+  const uint32_t ones[] = {bits, bits};
+  ArrayRef<char> stored(reinterpret_cast<const char *>(ones), sizeof(ones));
+  return floats.getRawData() == stored.take_front(sizeof(bits)) &&
          floats == parseAttribute("dense<1.0> : tensor<tf32>", context) &&
          floats == DenseElementsAttr::get(
                        type, Attribute(FloatAttr::get(tf32, one))) &&
-         floats == floats.mapValues(
+         floats == singles.mapValues(
                        tf32, function_ref<APInt(const APFloat &)>(getOne)) &&
          floats == bools.mapValues(
                        tf32, function_ref<APInt(const APInt &)>(getOne)) &&
-         complex.getSplatValue<compat::Complex<APFloat>>().imag() == one;
+         complex.getRawData() == stored;
 }
 
 bool literals::areWidthsRight(MLIRContext *context) {
