@@ -1,5 +1,7 @@
 """What stands in the way of a workspace's build is named, and never passed over."""
 
+import os
+
 from mlir_endian.project import workspace
 
 from ..support import CommandTest
@@ -33,6 +35,17 @@ class ObstacleTest(BazelTest):
         self.assertEqual(self.sources(), before)
         verdicts = self.verdicts("--compare", "out/s390x", status=1)
         self.assertEqual(verdicts, {"order": "DIVERGED"})
+
+    def test_outputs_may_change_their_kind_and_lie_in_the_workspace(self):
+        self.add_package("blocked")
+        self.folder = self.workspace
+        for kind in ("link", "folder", "file", "folder"):
+            with self.subTest(kind):
+                self.build("//blocked:reads_all", arguments=[f"--define=kind={kind}"])
+                self.assertEqual(os.listdir(self.workspace / "blocked/kept"), ["notes"])
+                verdicts = self.verdicts("out/s390x")
+                self.assertEqual(verdicts, {"blocked/reads_all": "PASS"})
+        self.assertEqual(list(self.workspace.glob("out/**/BUILD*")), [])
 
 
 class ChoiceTest(CommandTest):

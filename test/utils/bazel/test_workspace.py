@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import socket
 import time
 
@@ -13,6 +14,10 @@ VERDICTS = {
     "more/cases/Setting.Arguments": "PASS",
     "more/cases/Setting.Variables": "PASS",
     "more/cases/Setting.Folders": "PASS",
+    "more/cases/Setting.Sources": "PASS",
+    "more/cases/Setting.Prebuilt": "UNSTABLE",
+    "more/mode_test": "PASS",
+    "more/optimized_mode_test": "DIVERGED",
     # The tool that made their data ran during the build, and as s390x.
     "more/cases/Generated.ByAction": "DIVERGED",
     "more/cases/Generated.ByGenrule": "DIVERGED",
@@ -27,21 +32,24 @@ class WorkspaceTest(BazelTest):
     def test_from_a_checkout_to_verdicts(self):
         """One build serves all the steps, since Bazel is slow to start."""
         self.add_package("more")
+        shutil.copy("/bin/true", self.workspace / "more/prebuilt")
         service = socket.create_server(("127.0.0.1", 0))
         self.addCleanup(service.close)
         address = f"grpc://127.0.0.1:{service.getsockname()[1]}"
         self.append(
             ".bazelrc",
             f"build --remote_cache={address} --bes_backend={address}\n"
-            "test --test_arg -v --test_env=FROM_RC=yes --test_tag_filters=-gpu\n",
+            "build --action_env=FOR_ACTIONS=too --nobuild_runfile_manifests\n"
+            "test --test_arg -v --test_env=FROM_RC --test_env=FROM_RC=yes\n"
+            "test --test_env=OWN=overruled --test_tag_filters=-gpu\n",
         )
         before = self.sources()
-        self.build()
+        self.build("//...", "-//more:unwanted")
+        self.check_verdicts()
         self.assertEqual(self.sources(), before)
         service.setblocking(False)
         self.assertRaises(BlockingIOError, service.accept)
         for step in (
-            self.check_verdicts,
             self.check_stock,
             self.check_known_and_cache,
             self.check_edits,
@@ -55,10 +63,10 @@ class WorkspaceTest(BazelTest):
         self.assertIn("//more:suite_a :: both.test", said)
         self.assertIn("//more:suite_b :: both.test", said)
         self.assertRegex(said, "Left out sh_test targets.*: 1")
-        self.assertIn("Left out tests that --test_tag_filters excludes: 1", said)
+        self.assertIn("more/prebuilt is a program of this machine", said)
         self.assertIn("Left out tests that only native has: 1", said)
         commands = set(re.findall(r"(?m)^  (.* diff .*)", said))
-        self.assertEqual(len(commands), 3)
+        self.assertEqual(len(commands), 4)
         for command in commands:
             explained = self.endian(command=shlex.split(command), status=1).stdout
             self.assertIn("The first command of the test that differs", explained)

@@ -68,7 +68,6 @@ def _describe_impl(target, ctx):
         "manifest": executable and to_run.runfiles_manifest.path,
         "mlir": beneath.mlir.to_list(),
         "runfile": executable and executable.short_path,
-        "tags": getattr(ctx.rule.attr, "tags", []),
         "workspace": ctx.workspace_name,
     })
     return [OutputGroupInfo(endian = [file])]

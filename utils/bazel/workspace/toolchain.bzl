@@ -1,15 +1,24 @@
 """The C++ toolchain of one side of `mlir-endian build`, and a look at the user's."""
 
-load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path")
+load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load(":rules.bzl", "cc", "test_toolchain")
 
 _COMPILE = ["assemble", "preprocess-assemble", "c-compile", "c++-compile", "linkstamp-compile"]
 _COMPILE_CXX = ["c++-compile", "linkstamp-compile"]
 
-def _flags(name, actions, flags):
-    escaped = [flag.replace("%", "%%") for flag in flags]
-    sets = [flag_set(actions = actions, flag_groups = [flag_group(flags = escaped)])] if flags else []
+_MODES = ["dbg", "fastbuild", "opt"]
+
+def _flags(name, actions, by_mode):
+    sets = [
+        flag_set(
+            actions = actions,
+            flag_groups = [flag_group(flags = [flag.replace("%", "%%") for flag in flags])],
+            with_features = [with_feature_set(features = [mode])],
+        )
+        for mode, flags in by_mode.items()
+        if flags
+    ]
     return feature(name = name, enabled = True, flag_sets = sets)
 
 def _config_impl(ctx):
@@ -24,7 +33,7 @@ def _config_impl(ctx):
         compiler = ctx.attr.compiler,
         cxx_builtin_include_directories = ["/"],
         tool_paths = [tool_path(name = name, path = path) for name, path in ctx.attr.tools.items()],
-        features = [
+        features = [feature(name = mode) for mode in _MODES] + [
             _flags("default_compile_flags", _COMPILE, ctx.attr.c_flags),
             _flags("default_cxx_flags", _COMPILE_CXX, ctx.attr.cxx_flags),
             # A library then has one archive, which suits programs and shared libraries.
@@ -36,10 +45,10 @@ def _config_impl(ctx):
 _config = rule(
     implementation = _config_impl,
     attrs = {
-        "c_flags": attr.string_list(),
+        "c_flags": attr.string_list_dict(),
         "compiler": attr.string(),
         "cpu": attr.string(),
-        "cxx_flags": attr.string_list(),
+        "cxx_flags": attr.string_list_dict(),
         "tools": attr.string_dict(),
         "triple": attr.string(),
     },
@@ -77,10 +86,16 @@ def side(parent, constraints, **config):
             target_compatible_with = [":chosen"],
         )
 
-def command_line(ctx, action, **variables):
-    """The flags that a rule's toolchain gives an action."""
+def command_line(ctx, action, mode = None, **variables):
+    """The flags that a rule's toolchain gives an action, by default in the rule's mode."""
+    mode = mode or ctx.var["COMPILATION_MODE"]
     toolchain = find_cpp_toolchain(ctx)
-    features = cc.common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+    features = cc.common.configure_features(
+        ctx = ctx,
+        cc_toolchain = toolchain,
+        requested_features = [mode],
+        unsupported_features = [each for each in _MODES if each != mode],
+    )
     create = cc.common.create_link_variables if "link" in action else cc.common.create_compile_variables
     return cc.common.get_memory_inefficient_command_line(
         feature_configuration = features,
@@ -93,10 +108,11 @@ ProbeInfo = provider("What the workspace uses when it builds for this machine.",
 def _probe_impl(ctx):
     toolchain = find_cpp_toolchain(ctx)
     return ProbeInfo(json = json.encode({
-        "c_flags": command_line(ctx, "c-compile"),
-        "cxx_flags": command_line(ctx, "c++-compile"),
+        "c_flags": {mode: command_line(ctx, "c-compile", mode) for mode in _MODES},
+        "cxx_flags": {mode: command_line(ctx, "c++-compile", mode) for mode in _MODES},
         "kind": toolchain.compiler,
         "link_flags": command_line(ctx, "c++-link-executable"),
+        "mode": ctx.var["COMPILATION_MODE"],
         "platform": str(ctx.fragments.platform.platform),
         "program": toolchain.compiler_executable,
     }))

@@ -24,9 +24,8 @@ class TestTarget:
     workspace: str
     #: Its own path from there, and its arguments.
     argv: Sequence[str]
-    environment: Mapping[str, str]
-    #: The variables that it takes from whoever runs it.
-    inherited: Sequence[str]
+    #: None for each variable that it takes from whoever runs it.
+    environment: Mapping[str, str | None]
     #: The folders of the runfiles in which Python looks for modules.
     imports: Sequence[str]
 
@@ -42,14 +41,18 @@ class Listing:
     tests: Sequence[TestTarget]
     #: How many tests were left out, for each reason.
     left_out: Mapping[str, int]
+    #: The real paths of the sources that are programs of the wrong processor.
+    host_programs: Sequence[str]
 
     @classmethod
     def read(cls, folder: Path) -> Listing:
         fields = json.loads((folder / _FILE).read_bytes())
-        return cls([TestTarget(**each) for each in fields["tests"]], fields["left_out"])
+        return cls(
+            **fields | {"tests": [TestTarget(**each) for each in fields["tests"]]}
+        )
 
     def write(self, folder: Path) -> None:
-        fields = {"tests": list(map(vars, self.tests)), "left_out": self.left_out}
+        fields = vars(self) | {"tests": list(map(vars, self.tests))}
         whole_file.write(folder / _FILE, json.dumps(fields, indent=1).encode())
 
 

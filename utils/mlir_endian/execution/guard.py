@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..platform import elf, programs
@@ -135,6 +135,18 @@ def errors(recording: Recording) -> list[str]:
 def _is_graph_reader(recording: Recording, path: str) -> bool:
     reader = tools.find_graph_reader(recording.machine.platform)
     return bool(reader and os.path.samefile(reader[-1], path))
+
+
+def stand_ins(recording: Recording, host_programs: Collection[str]) -> Iterator[str]:
+    """A doubt for each of a project's `host_programs` that ran, unless it may."""
+    platform = recording.machine.platform
+    ran = (e.path for e in recording.all_events if e.kind == watch.PROGRAM)
+    for path in dict.fromkeys(filter(host_programs.__contains__, ran)):
+        if platform.emulator and not programs.is_named(Path(path), platform.host_tools):
+            yield (
+                f"{path} is a program of this machine, and not of '{platform.name}'; "
+                f"if that does no harm, give --host-tool={os.path.basename(path)}"
+            )
 
 
 def ran_host_python(recording: Recording) -> bool:

@@ -260,11 +260,19 @@ class Recording:
             yield last if last.exists() else None
 
     def restore(self, invocation: Invocation) -> None:
-        """Gives the present run the files that `invocation` started with."""
+        """Gives the present run the files that `invocation` started with.
+
+        A link into this side's build leads into that of the present run's side.
+        """
+        build = self.machine.platform.build_dir
         for path, version in sorted(invocation.before.items()):
             copy = self.folder / "record" / version.name
             if version.kind == "folder":
                 os.makedirs(path, exist_ok=True)
+            elif build and copy.is_symlink() and copy.readlink().is_relative_to(build):
+                os.symlink(
+                    self.home / BUILD_LINK / copy.readlink().relative_to(build), path
+                )
             elif os.path.lexists(copy):
                 shutil.copy(copy, path, follow_symlinks=False)
 

@@ -239,16 +239,13 @@ class Run:
     def working_folder(self, real: Path, levels: int) -> Path:
         """Makes one that has links to what `real` has, and so do `levels` above it."""
         levels = min(levels, len(real.parents))
-        here, build = self.sandbox.state / "work", self.machine.platform.build_dir
+        here = self.sandbox.state / "work"
         names = real.parts[len(real.parts) - levels :]
         for source, name in zip([real, *real.parents][levels::-1], [*names, ""]):
             here.mkdir()
             below = scratch.plain_name(name)
             is_scratch = source.is_relative_to(self.sandbox.folder.parent)
             if os.access(source, os.R_OK) and not is_scratch:
-                # `diff` lays the same links out for the other side.
-                if build and source.is_relative_to(build):
-                    source = self.sandbox.build_link / source.relative_to(build)
                 for each in {*os.listdir(source)} - {below, *LITS_OWN}:
                     os.symlink(below if each == name else source / each, here / each)
             here /= below

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..execution import scratch, tools
-from ..platform import locations, platforms
+from ..platform import locations, pair, platforms
 from ..platform.arguments import Argument, parse, spell
 from ..platform.platforms import Platform
 from .experiments import Experiments
@@ -33,11 +33,20 @@ def _lasting(path: str) -> str:
     return str(folder / file.name)
 
 
-def _with_lasting_paths(argument: Argument) -> Argument:
+def _in_build_of(platform: Platform, path: str) -> str:
+    """The reference's run may have been the one that found the file."""
+    other = platform.build_dir and pair.folder_around(path)
+    below = other and pair.within(path, other)
+    return str(platform.build_dir / below) if platform.build_dir and below else path
+
+
+def _with_lasting_paths(platform: Platform, argument: Argument) -> Argument:
     paths = (argument.value or "").split(",")
     if not os.path.isabs(paths[0]) and not os.path.isfile(paths[0]):
         return argument
-    return argument.with_value(",".join(map(_lasting, paths)))
+    return argument.with_value(
+        ",".join(_in_build_of(platform, _lasting(p)) for p in paths)
+    )
 
 
 def _name_for(platform: Platform, tool: Path) -> str:
@@ -61,7 +70,7 @@ def find(
     if is_called_by_script:
         words = programs[0].words
     if is_test or is_called_by_script:
-        words = spell(map(_with_lasting_paths, parse(words)))
+        words = spell(_with_lasting_paths(target.platform, a) for a in parse(words))
     options = dataclasses.replace(
         target.options, platform=platforms.name_of(target.platform)
     )

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import collections
 import contextlib
+import getpass
 import os
 import sys
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from ..bazel.targets import Listing, TestTarget
+from ..errors import UserError
 from ..platform.platforms import Platform
 from . import config, googletest, lit_patches, records
 from .program_tests import ProgramCall, ProgramTest
@@ -29,6 +31,7 @@ class BazelTests:
             Listing.read(platform.build_dir),
         )
         self._lit_config = lit_config
+        self._host_programs = frozenset(self._listing.host_programs)
         #: How many tests were left out, for each reason.
         self.left_out = collections.Counter(self._listing.left_out)
 
@@ -38,10 +41,13 @@ class BazelTests:
         for target in self._listing.tests:
             own = self._build / target.path
             if own.is_relative_to(path) or path.is_relative_to(own):
-                tests += self._tests_of(target, own)
-        names = collections.Counter(test.getFullName() for test in tests)
-        for test in [test for test in tests if names[test.getFullName()] > 1]:
-            test.suite.config.name = records.of_test(test).label
+                try:
+                    tests += self._tests_of(target, own)
+                except SystemExit:
+                    raise UserError(
+                        f"cannot load {target.label}, as shown above; mend it, or "
+                        f"leave it out of the build with --target=-{target.label}"
+                    ) from None
         return [test for test in tests if records.path_of(test).is_relative_to(path)]
 
     def _tests_of(self, target: TestTarget, path: Path) -> list[Any]:
@@ -62,6 +68,7 @@ class BazelTests:
             is_whole = target.is_lit and len(tests) == 1
             record.path = path if is_whole else path.joinpath(*below)
             record.label = target.label
+            records.of_config(test.config).host_programs = self._host_programs
         if not tests:
             self.left_out["targets in which lit finds no test"] += 1
         return tests
@@ -69,6 +76,10 @@ class BazelTests:
     def _variables(self, target: TestTarget) -> dict[str, str]:
         root, temporary = self._build / target.runfiles, records.bazel_temporary()
         temporary.mkdir(exist_ok=True)
+        own = {
+            k: os.environ.get(k) if v is None else v
+            for k, v in target.environment.items()
+        }
         return {
             **dict.fromkeys(
                 ("RUNFILES_DIR", "TEST_SRCDIR", "PYTHON_RUNFILES"), str(root)
@@ -81,12 +92,8 @@ class BazelTests:
             "TEST_TARGET": target.label,
             "TEST_WORKSPACE": target.workspace,
             "TZ": "UTC",
-            **target.environment,
-            **{
-                name: os.environ[name]
-                for name in target.inherited
-                if name in os.environ
-            },
+            "USER": getpass.getuser(),
+            **{name: value for name, value in own.items() if value is not None},
         }
 
     def _lit_tests(self, target: TestTarget, root: Path) -> list[Any]:
@@ -132,6 +139,13 @@ class BazelTests:
             )
         name = str(target.path)
         return [ProgramTest(suite, [name, *c.cases], suite.config, c) for c in calls]
+
+
+def tell_apart(tests: list[Any]) -> None:
+    """Where two targets have a test of one name, their labels name their suites."""
+    names = collections.Counter(test.getFullName() for test in tests)
+    for test in [test for test in tests if names[test.getFullName()] > 1]:
+        test.suite.config.name = records.of_test(test).label or test.suite.config.name
 
 
 @contextlib.contextmanager

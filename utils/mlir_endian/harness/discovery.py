@@ -19,7 +19,7 @@ from ..options import Options
 from ..platform import pair, platforms
 from ..platform.platforms import Platform
 from . import config, lit_patches, records, site_config, unbuilt
-from .bazel_tests import BazelTests
+from .bazel_tests import BazelTests, tell_apart
 from .program_tests import ProgramTest
 from .whole_build import BuildTests
 
@@ -94,8 +94,10 @@ class Discovery:
             # A build's tests may all be in its sources, which are then named too.
             is_beside_others = Path(path) == target.build_dir and len(by_input) > 1
             if not tests and not is_beside_others:
-                raise UserError(f"no test at '{path}'")
+                left = (f"; left out {why}: {n}" for why, n in self.left_out.items())
+                raise UserError(f"no test at '{path}'{''.join(left)}")
         self.found = _without_repeats(by_input)
+        tell_apart(self.found)
         unbuilt.list_empty_variables()
         lit_patches.forget_test_times(self.found)
         self._find_on_reference(lit_config, inputs)

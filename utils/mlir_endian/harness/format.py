@@ -71,11 +71,13 @@ class EndianFormat:
         config = records.of_config(test.config)
         options = config.options
         needs_results = options.digests or options.list_repaired or self.cache
+        # Runfiles are links to the sources, which Bazel's sandbox would protect.
+        overlay = for_diff or config.is_bazels
         request = Request(
-            results=bool(config.reference or needs_results),
+            results=bool(config.reference or needs_results or overlay),
             reads=bool(self.cache) or for_diff,
             stdin=for_diff,
-            overlay=for_diff,
+            overlay=overlay,
         )
         return TestRunner(self.inner, copy.copy(test), lit_config, request)
 

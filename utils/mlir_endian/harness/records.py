@@ -31,6 +31,8 @@ class ConfigRecord:
     reference: Machine | None
     #: Whether it is that of one of Bazel's targets, whose runfiles have its tools.
     is_bazels: bool = False
+    #: The real paths of such runfiles that are programs of the wrong processor.
+    host_programs: frozenset[str] = frozenset()
     #: The folder below which a command line can name the suite's tests.
     folder: Path | None = None
     #: Whether the config read `sys.byteorder` or `platform.machine()`.

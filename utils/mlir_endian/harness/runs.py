@@ -232,6 +232,7 @@ def _outcome(
         doubts.append(
             f"it needs this machine's Python, whose byte order is not {name}'s"
         )
+    doubts += guard.stand_ins(recording, records.of_config(test.config).host_programs)
     if request.results:
         doubts += [f"the output of {path} could not be seen" for path in unrecorded]
         script = list(map(Cleaner(recording).text, script))

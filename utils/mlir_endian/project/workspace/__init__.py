@@ -20,7 +20,6 @@ from pathlib import Path
 from ...errors import UserError
 from ...execution import plain_start
 from ...platform import description, locations
-from ...platform.pair import RECORD
 from ...platform.platforms import Platform
 from .. import own_mlir, record
 from ..building import BuildRequest
@@ -28,9 +27,15 @@ from ..steps import locked, say
 from . import outputs, repairs, toolchain
 from .client import Bazel
 from .tests import TestFinder
-from .toolchain import PACKAGE, Packages, Toolchain
+from .toolchain import PACKAGE, Packages, Toolchain, Usual
 
 _MARKERS = ("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
+
+_TEST_FILTERS = tuple(
+    f"--test_{kind}_filters" for kind in ("lang", "size", "tag", "timeout")
+)
+
+_MOST_ATTEMPTS = 3
 
 _DESCRIBE = f"--aspects=//{PACKAGE}:describe.bzl%describe"
 
@@ -82,9 +87,7 @@ class _Side:
         purpose = f"build for '{self.platform.name}'"
         report = self.bazel.run(purpose, "build", *words, "--", *self.patterns)
 
-        taken = outputs.Outputs(
-            self.platform, self.folder, report.execution_root, self.toolchain.suffix
-        )
+        taken = outputs.Outputs(self.toolchain, self.folder, report.execution_root)
         described = report.descriptions()
         tests = [each for each in described if each["kind"].endswith("_test")]
         for each in (each for each in described if not each["kind"].endswith("_test")):
@@ -126,6 +129,7 @@ def _bazel_for(request: BuildRequest, target: Platform, packages: Packages) -> B
     """The user's Bazel, with what both sides need. They share one server."""
     bazel = Bazel.of(request.source, request.arguments).with_options(
         f"--package_path=%workspace%:{packages.root}",
+        "--build_runfile_manifests",
         "--nobuild_runfile_links",
         "--ui_event_filters=-info",
         "--show_result=0",
@@ -151,15 +155,46 @@ def _check(platform: Platform, folder: Path) -> None:
     record.check_folder(platform, folder)
 
 
-def _has_edits(workspace: Path, output: Path, since: int) -> bool:
+def _choose_as_bazel_test(bazel: Bazel, usual: Usual, patterns: Sequence[str]) -> Bazel:
+    """`bazel build` would ignore the filters, and get a test back through a suite."""
+    options = [
+        f"{name}={value}"
+        for name in _TEST_FILTERS
+        for value in usual.report.option(name)[-1:]
+        if value
+    ]
+    is_narrowed = options or any(each.startswith("-") for each in patterns)
+    return bazel.with_options(*options, "--build_tests_only") if is_narrowed else bazel
+
+
+def _first_edit(workspace: Path, output: Path, since: int) -> str | None:
     """This is much quicker than asking Bazel, which would analyse a side anew."""
     for parent, below, files in os.walk(workspace):
         below[:] = [n for n in below if n != ".git" and Path(parent, n) != output]
-        for name in (".", *files):
+        for path in (*(os.path.join(parent, name) for name in files), parent):
             with contextlib.suppress(FileNotFoundError):
-                if os.stat(os.path.join(parent, name)).st_ctime_ns >= since:
-                    return True
-    return False
+                if os.stat(path).st_ctime_ns >= since:
+                    return path
+    return None
+
+
+def _build_in_step(sides: Sequence[_Side], labels: Sequence[str], output: Path) -> None:
+    """An edit since the reference was built would reach the target alone."""
+    workspace, reference = sides[0].bazel.workspace, sides[0].folder
+    for attempt in range(_MOST_ATTEMPTS):
+        # The file system's clock is the one that dates an edit.
+        os.utime(sides[-1].folder)
+        start = sides[-1].folder.stat().st_ctime_ns
+        if not sides[0].make(labels, reference) and attempt:
+            return
+        for side in sides[1:]:
+            side.make(labels, reference)
+        if not (edited := _first_edit(workspace, output, start)):
+            return
+    raise UserError(
+        f"{edited} kept changing during the build, so the two sides may differ; "
+        "if that is a log, write it outside the workspace"
+    )
 
 
 def build(
@@ -175,22 +210,12 @@ def build(
     patterns = [*(request.targets or ["//..."]), f"-//{PACKAGE}/..."]
     with locked(folder / "pair"), locked(packages.root):
         pair = record.withdraw(folders[target], folders[reference], request.command)
-        start = (folders[target] / RECORD).stat().st_mtime_ns
         bazel = _bazel_for(request, target, packages)
         usual = toolchain.prepare(bazel, packages)
+        bazel = _choose_as_bazel_test(bazel, usual, request.targets)
         sides = []
         for platform, place in folders.items():
             own = Toolchain(packages, platform, usual)
             sides.append(_Side(own, place, bazel.with_options(*own.options), patterns))
-        labels = sides[0].find_own_mlir()
-
-        def make(side: _Side) -> bool:
-            return side.make(labels, folders[reference])
-
-        for side in sides:
-            make(side)
-        # An edit since the reference was built would reach the target alone.
-        if _has_edits(request.source, folder.resolve(), start):
-            while make(sides[0]) and make(sides[-1]):
-                pass
+        _build_in_step(sides, sides[0].find_own_mlir(), folder.resolve())
         record.complete(pair, {name for side in sides for name in side.products})

@@ -20,7 +20,7 @@ from ...bazel.runfiles import read_manifest
 from ...errors import UserError
 from ...execution.machine import HOST_TOOLS
 from ...platform import elf, programs
-from ...platform.platforms import Platform
+from .toolchain import Toolchain
 
 BIN = "bin"
 
@@ -59,80 +59,104 @@ def link_all(folder: Path, links: Mapping[str, str]) -> None:
 
 class Outputs:
     def __init__(
-        self, platform: Platform, folder: Path, execution_root: Path, suffix: str
+        self, toolchain: Toolchain, folder: Path, execution_root: Path
     ) -> None:
-        """`suffix` ends the name of the side's usual configuration."""
-        self._platform, self._folder, self._suffix = platform, folder, suffix
+        self._platform, self._folder = toolchain.platform, folder
         self._execution_root = execution_root
         self._bazel_out = f"{execution_root}/bazel-out/"
+        self._ending = f"-{toolchain.usual.mode}-{toolchain.suffix}"
+        self._usual_configuration = ""
+        # In the workspace, such a file would make a package, which //... would load.
+        is_inside = folder.is_relative_to(toolchain.packages.workspace)
+        self._unwanted = ("BUILD", "BUILD.bazel") if is_inside else ()
         self._places: dict[str, str] = {}
         #: The files that have been copied, by their paths in the side's folder.
         self.names: set[str] = set()
         #: Whether any of them was not there yet.
         self.has_changed = False
+        #: The real paths of the sources that are programs of the wrong processor.
+        self.host_programs: set[str] = set()
 
     def take(self, path: str) -> str:
         """Where a file of Bazel's is from now on. A source stays where it is."""
-        if path not in self._places:
-            file = os.path.join(self._execution_root, path)
-            is_output = path and file.startswith(self._bazel_out)
-            self._places[path] = self._take_output(file) if is_output else path and file
-        return self._places[path]
+        if path and path not in self._places:
+            file = place = os.path.join(self._execution_root, path)
+            if file.startswith(self._bazel_out):
+                place = str(self._take_output(file))
+            if self._is_this_machines(Path(place)):
+                self.host_programs.add(os.path.realpath(place))
+            self._places[path] = place
+        return self._places.get(path, "")
 
-    def _take_output(self, file: str) -> str:
+    def _place_of(self, file: str) -> Path:
         configuration, _, rest = file.removeprefix(self._bazel_out).partition("/")
-        if configuration.endswith(self._suffix) and rest.startswith("bin/"):
-            place = self._folder / f"bazel-{rest}"
-        else:
-            place = self._folder / "bazel-out" / configuration / rest
-        real = os.path.realpath(file)
-        if not Path(real).is_relative_to(os.path.realpath(self._bazel_out)):
+        if configuration.endswith(self._ending) and not self._usual_configuration:
+            self._usual_configuration = configuration
+        if configuration == self._usual_configuration and rest.startswith("bin/"):
+            return self._folder / f"bazel-{rest}"
+        return self._folder / "bazel-out" / configuration / rest
+
+    def _make_folder(self, folder: Path) -> None:
+        """An earlier build may have left a file there, or a link into the sources."""
+        if folder != self._folder:
+            self._make_folder(folder.parent)
+            if folder.is_symlink() or folder.is_file():
+                folder.unlink()
+            folder.mkdir(exist_ok=True)
+
+    def _take_output(self, file: str) -> Path:
+        place, real = self._place_of(file), Path(file).resolve()
+        if not real.is_relative_to(os.path.realpath(self._bazel_out)):
             # Bazel links to a prebuilt library, in a folder that programs search.
+            self._make_folder(place.parent)
             _remove(place)
-            place.parent.mkdir(parents=True, exist_ok=True)
             place.symlink_to(real)
-        elif os.path.isdir(real):
-            files = {f.relative_to(real) for f in Path(real).rglob("*") if f.is_file()}
-            if place.is_dir():
-                for old in [f for f in place.rglob("*") if f.is_file()]:
-                    if old.relative_to(place) not in files:
-                        old.unlink()
-            place.mkdir(parents=True, exist_ok=True)
+        elif real.is_dir():
+            self._make_folder(place)
+            files = {f.relative_to(real) for f in real.rglob("*") if f.is_file()}
+            for old in [f for f in place.rglob("*") if f.is_symlink() or f.is_file()]:
+                if old.relative_to(place) not in files:
+                    old.unlink()
             for each in files:
-                self._copy(Path(real, each).resolve(), place / each)
+                self._copy((real / each).resolve(), place / each)
         else:
-            self._copy(Path(real), place)
-        return str(place)
+            self._copy(real, place)
+        return place
 
     def _copy(self, file: Path, place: Path) -> None:
-        self._check_processor(file)
+        if self._is_this_machines(file):
+            raise UserError(
+                f"{file} was built for {elf.describe(programs.HERE or b'')}, and would "
+                f"stand in for {self._platform.name}'s. A rule forces its platform or "
+                'its compiler, or gives a test a tool with cfg = "exec"; leave the '
+                "targets that have it out with --target=-LABEL"
+            )
+        if place.name in self._unwanted:
+            return
         self.names.add(str(place.relative_to(self._folder)))
+        self._make_folder(place.parent)
         if _state(file) != _state(place):
             self.has_changed = True
-            place.parent.mkdir(parents=True, exist_ok=True)
             _remove(place)
             shutil.copy2(file, place)
 
-    def _check_processor(self, file: Path) -> None:
+    def _is_this_machines(self, file: Path) -> bool:
         """Code for a third processor is data, such as a kernel for a GPU."""
-        is_wrong = (
-            self._platform.emulator and programs.processor_of(file) == programs.HERE
-        )
-        if is_wrong and programs.HERE and not programs.is_named(file, HOST_TOOLS):
-            raise UserError(
-                f"{file} was built for {elf.describe(programs.HERE)}, and would stand "
-                f"in for {self._platform.name}'s. A rule forces its platform or its "
-                'compiler, or gives a test a tool with cfg = "exec"; leave the targets '
-                "that have it out with --target=-LABEL"
-            )
+        if not self._platform.emulator or programs.is_named(file, HOST_TOOLS):
+            return False
+        return programs.processor_of(file) == programs.HERE
 
     def take_runfiles(self, manifest: str, runfile: str) -> str:
         """Returns the tree's path in the side's folder. `runfile` is the program's."""
-        entries = read_manifest(self._execution_root / manifest)
-        links = {name: self.take(target) for name, target in entries.items()}
-        name = f"bazel-bin/{runfile.replace('../', 'external/', 1)}.runfiles"
-        link_all(self._folder / name, links)
-        return name
+        links = {
+            name: self.take(target)
+            for name, target in read_manifest(self._execution_root / manifest).items()
+            if name.rpartition("/")[2] not in self._unwanted
+        }
+        tree = f"bazel-bin/{runfile.replace('../', 'external/', 1)}.runfiles"
+        self._make_folder((self._folder / tree).parent)
+        link_all(self._folder / tree, links)
+        return tree
 
     def link_programs(self, tests: set[str]) -> None:
         """All but those whose names are among `tests`."""

@@ -20,8 +20,8 @@ from .toolchain import literal
 
 #: A script that does nothing but start lit, as Python prints it without comments.
 _STARTS_LIT = re.compile(
-    r"(('''|\"\"\").*?\2\n)?(from lit\S* import main|import lit\S*)\n"
-    r"(if __name__ == '__main__':\n +)?(lit\.)?(main\.)?main\(\)",
+    r"(('{3}|\"{3}).*?\2\n)?((import (lit\S*|sys)|from lit\S* import main)\n)+"
+    r"(if __name__ == '__main__':\n +)?(sys\.exit\()?(lit\.)?(main\.)?main\(\)\)?",
     re.S,
 )
 
@@ -44,12 +44,6 @@ def _arguments(bazel: Bazel, labels: Sequence[str]) -> dict[str, list[str]]:
         names[action["targetId"]].lstrip("@"): action["arguments"][: -added or None]
         for action in graph.get("actions", ())
     }
-
-
-def _is_wanted(tags: Sequence[str], filters: Sequence[str]) -> bool:
-    required = {each.lstrip("+") for each in filters if each and each[0] != "-"}
-    is_excluded = any(f"-{tag}" in filters for tag in tags)
-    return not is_excluded and (not required or not required.isdisjoint(tags))
 
 
 def _starts_lit(file: Path) -> bool:
@@ -90,9 +84,6 @@ class TestFinder:
         return bool(self._starters[main])
 
     def _reason_to_leave_out(self, described: Mapping[str, Any]) -> str:
-        filters = "".join(self._options.option("--test_tag_filters")[-1:]).split(",")
-        if not _is_wanted(described["tags"], filters):
-            return "tests that --test_tag_filters excludes"
         is_program = programs.processor_of(self._root / described["executable"])
         if not is_program and not self._is_lit(described):
             return f"{described['kind']} targets, which are neither lit nor a program"
@@ -104,17 +95,19 @@ class TestFinder:
         own, workspace = described["runfile"], described["workspace"]
         # Bazel's own script comes first, and that of --run_under.
         start = next(n for n, w in enumerate(command) if w.removeprefix("./") == own)
-        given = [each.partition("=") for each in self._options.option("--test_env")]
-        environment = {name: value for name, has_value, value in given if has_value}
-        inherited = [name for name, has_value, _ in given if not has_value]
+        environment: dict[str, str | None] = {}
+        for option in ("--action_env", "--test_env"):
+            for each in self._options.option(option):
+                name, has_value, value = each.partition("=")
+                environment[name] = value if has_value else None
+        environment |= described["environment"] | dict.fromkeys(described["inherited"])
         return TestTarget(
             label=re.sub(r"^@+//", "//", described["label"]),
             is_lit=self._is_lit(described),
             runfiles=outputs.take_runfiles(described["manifest"], own),
             workspace=workspace,
             argv=[own, *command[start + 1 :], *self._options.option("--test_arg")],
-            environment=environment | described["environment"],
-            inherited=inherited + described["inherited"],
+            environment=environment,
             imports=described["imports"],
         )
 
@@ -126,4 +119,5 @@ class TestFinder:
         targets = [
             self._target(t, commands[t["label"].lstrip("@")], outputs) for t in kept
         ]
-        return Listing(targets, collections.Counter(filter(None, reasons)))
+        left_out = collections.Counter(filter(None, reasons))
+        return Listing(targets, left_out, sorted(outputs.host_programs))

@@ -12,7 +12,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ... import whole_file
@@ -73,11 +73,14 @@ class Usual:
     """The platform and the compiler that the workspace would use by itself."""
 
     platform: str
+    #: Such as "fastbuild".
+    mode: str
     #: "clang", or else some name for GCC.
     kind: str
     program: str
-    c_flags: Sequence[str]
-    cxx_flags: Sequence[str]
+    #: For each mode, since a transition may choose another.
+    c_flags: Mapping[str, Sequence[str]]
+    cxx_flags: Mapping[str, Sequence[str]]
     link_flags: Sequence[str]
     #: Unlike a build's, it has the options that a bazelrc gives to tests.
     report: Report
@@ -192,10 +195,19 @@ class Toolchain:
         text = "".join(f"{line}\n" for line in ["#!/bin/sh", *exports, *lines])
         return self.packages.write(f"{self._name}/{name}", text)
 
+    def _flags(self) -> dict[str, dict[str, list[str]]]:
+        """Those for all languages, and those that C++ adds."""
+        # For `diff`. Tables of lines cost little, and the mode's own -g wins.
+        debug = ["-g1", f"-fdebug-prefix-map=/proc/self/cwd={self.packages.workspace}"]
+        shared, added = {}, {}
+        for mode, flags in self.usual.c_flags.items():
+            shared[mode] = [*debug, *filter(_PORTABLE_FLAG.match, flags)]
+            cxx_flags = filter(_PORTABLE_FLAG.match, self.usual.cxx_flags[mode])
+            added[mode] = [flag for flag in cxx_flags if flag not in flags]
+        return {"c_flags": shared, "cxx_flags": added}
+
     def write(self) -> Path:
         """Returns the compiler, which is a script."""
-        c_flags = list(filter(_PORTABLE_FLAG.match, self.usual.c_flags))
-        cxx_flags = filter(_PORTABLE_FLAG.match, self.usual.cxx_flags)
         tools = {name: shutil.which(self._prefix + name) for name in _BINUTILS}
         config = {
             "parent": self.usual.platform,
@@ -205,13 +217,7 @@ class Toolchain:
             "compiler": "clang" if self._is_clang else "gcc",
             "tools": {"gcc": "compile"}
             | {k: v or "/bin/false" for k, v in tools.items()},
-            # For `diff`. Tables of lines cost little, and the mode's own -g wins.
-            "c_flags": [
-                "-g1",
-                f"-fdebug-prefix-map=/proc/self/cwd={self.packages.workspace}",
-                *c_flags,
-            ],
-            "cxx_flags": [flag for flag in cxx_flags if flag not in c_flags],
+            **self._flags(),
         }
         self.packages.write_package(self._name, "toolchain.bzl%side", **config)
         if not (self.packages.root / PACKAGE / self._name / "link").exists():
@@ -235,9 +241,12 @@ class Toolchain:
         ):
             words.append("-fuse-ld=gold")
         # Many a bazelrc asks for LLD, which knows s390x only from version 18.
-        if self.platform.emulator and shutil.which("ld.lld"):
-            if attempt(["ld.lld", "-melf64_s390", "-v"], log=Path(os.devnull))[0]:
-                last = " -fuse-ld=gold" if has_gold else " -fuse-ld=bfd"
+        has_lld = self.platform.emulator and shutil.which("ld.lld")
+        if (
+            has_lld
+            and attempt(["ld.lld", "-melf64_s390", "-v"], log=Path(os.devnull))[0]
+        ):
+            last = " -fuse-ld=gold" if has_gold else " -fuse-ld=bfd"
         if self.platform.packages and not self.platform.sysroot:
             folders = self.platform.library_variables({})["LD_LIBRARY_PATH"]
             words += ["-Xlinker", f"-rpath={folders}", "-Wl,--disable-new-dtags"]

@@ -17,6 +17,7 @@ TEST(Setting, Arguments) {
 TEST(Setting, Variables) {
   EXPECT_EQ(readNumber(getenv("OWN")), 5);
   EXPECT_STREQ(getenv("FROM_RC"), "yes");
+  EXPECT_STREQ(getenv("FOR_ACTIONS"), "too");
   EXPECT_STREQ(getenv("TEST_TARGET"), "//more:cases");
 }
 
@@ -28,6 +29,13 @@ TEST(Setting, Folders) {
   std::puts(getenv("TEST_SRCDIR"));
   EXPECT_EQ(readNumber("more/low-byte.c"), -1) << "It is not in the runfiles";
 }
+
+TEST(Setting, Sources) {
+  std::ofstream("more/script.sh", std::ios::app) << "changed";
+  std::ofstream(getenv("TEST_SRCDIR") + std::string("/new"), std::ios::app) << 1;
+}
+
+TEST(Setting, Prebuilt) { EXPECT_EQ(std::system("more/prebuilt"), 0); }
 
 TEST(Generated, ByAction) { EXPECT_EQ(readNumber(arguments[0]), 5); }
 TEST(Generated, ByGenrule) { EXPECT_EQ(readNumber("more/by-genrule.txt"), 5); }

@@ -18,3 +18,14 @@ def lit(name, args, data, **attributes):
         deps = ["@llvm-project//llvm:lit"],
         **attributes
     )
+
+_to_opt = transition(
+    implementation = lambda _settings, _attr: {"//command_line_option:compilation_mode": "opt"},
+    inputs = [],
+    outputs = ["//command_line_option:compilation_mode"],
+)
+
+optimized = rule(
+    implementation = lambda ctx: [DefaultInfo(files = depset(ctx.files.dep))],
+    attrs = {"dep": attr.label(cfg = _to_opt)},
+)

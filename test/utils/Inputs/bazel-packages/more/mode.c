@@ -1,0 +1,6 @@
+int main(void) {
+#ifdef NDEBUG
+  int one = 1;
+  return !*(char *)&one;
+#endif
+}
