@@ -98,11 +98,8 @@ class BazelTests:
 
     def _lit_tests(self, target: TestTarget, root: Path) -> list[Any]:
         options = lit_patches.read_options(target.argv[1:])
-        folders = [
-            root,
-            *(root / each for each in target.imports),
-            root / target.workspace,
-        ]
+        repositories = sorted(filter(Path.is_dir, root.iterdir()))
+        folders = [root, *(root / each for each in target.imports), *repositories]
         before = set(sys.modules)
         with (
             lit_patches.replaced(

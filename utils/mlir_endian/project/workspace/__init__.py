@@ -19,7 +19,7 @@ from pathlib import Path
 
 from ...errors import UserError
 from ...execution import plain_start
-from ...platform import description, locations
+from ...platform import description
 from ...platform.platforms import Platform
 from .. import own_mlir, record
 from ..building import BuildRequest
@@ -204,9 +204,7 @@ def build(
     folders = {each: (folder / each.name).resolve() for each in (reference, target)}
     for platform, place in folders.items():
         _check(platform, place)
-    # Not in `folder`, which may be in the workspace, where //... would find them.
-    key = hashlib.sha256(os.fsencode(request.source)).hexdigest()[:12]
-    packages = Packages(locations.cache_root() / "bazel" / key, request.source)
+    packages = Packages.of(request.source)
     patterns = [*(request.targets or ["//..."]), f"-//{PACKAGE}/..."]
     with locked(folder / "pair"), locked(packages.root):
         pair = record.withdraw(folders[target], folders[reference], request.command)

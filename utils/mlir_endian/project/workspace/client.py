@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import json
 import os
 import re
@@ -41,7 +42,7 @@ class Report:
     def _each(self, kind: str) -> list[Any]:
         return [event[kind] for event in self.events if kind in event]
 
-    @property
+    @functools.cached_property
     def execution_root(self) -> Path:
         return Path(self._each("workspaceInfo")[0]["localExecRoot"])
 

@@ -6,6 +6,7 @@ They lie outside the workspace, and Bazel finds them through --package_path.
 from __future__ import annotations
 
 import dataclasses
+import hashlib
 import json
 import os
 import re
@@ -46,6 +47,14 @@ class Packages:
 
     root: Path
     workspace: Path
+
+    @classmethod
+    def of(cls, workspace: Path) -> Packages:
+        """In the cache, since //... would find them in a -B within the workspace."""
+        # Bazel loads them all, so none may be left from other Starlark than this.
+        texts = [file.read_bytes() for file in sorted(_STARLARK.iterdir())]
+        key = hashlib.sha256(b"".join([bytes(workspace), *texts])).hexdigest()[:12]
+        return cls(locations.cache_root() / "bazel" / key, workspace)
 
     def write(self, name: str, text: str) -> Path:
         """Leaves a file alone if it is right, or Bazel would analyse all anew."""
