@@ -32,7 +32,8 @@ TEST(Setting, Folders) {
 
 TEST(Setting, Sources) {
   std::ofstream("more/script.sh", std::ios::app) << "changed";
-  std::ofstream(getenv("TEST_SRCDIR") + std::string("/new"), std::ios::app) << 1;
+  std::ofstream(getenv("TEST_SRCDIR") + std::string("/new"), std::ios::app)
+      << 1;
 }
 
 TEST(Setting, Prebuilt) { EXPECT_EQ(std::system("more/prebuilt"), 0); }
