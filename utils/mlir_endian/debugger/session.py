@@ -105,12 +105,15 @@ class Session:
         """Starts qemu, and gives the socket at which it waits for gdb."""
         _overlay(programs.roots(self._platform), self.folder / "root")
         socket = self.folder / "socket"
+        # The emulator of a program that this one starts would wait for a gdb too.
+        hidden = f"{self._environment.get('QEMU_UNSET_ENV', '')},QEMU_GDB".lstrip(",")
+        variables = {"QEMU_GDB": str(socket), "QEMU_UNSET_ENV": hidden}
         with (
             open(stdin, "rb") as source,
             sandbox.process_group(
                 [*self._command.argv, *self._words],
                 cwd=self._cwd,
-                env={**self._environment, "QEMU_GDB": str(socket)},
+                env={**self._environment, **variables},
                 stdin=source,
                 stdout=output,
                 stderr=output,
