@@ -11,13 +11,14 @@ endian_add_objects(EndianRegister
   Register.cpp
   Repairs.cpp
 )
+endian_add_objects(EndianMarker Marker.cpp)
 endian_add_objects(EndianRegisterTranslations
   RegisterTranslations.cpp Translations.cpp)
 foreach(objects Register RegisterTranslations)
   target_link_libraries(Endian${objects} PRIVATE ${layers})
 endforeach()
 
-set(core_objects EndianRegister EndianHost EndianCarriers
+set(core_objects EndianRegister EndianMarker EndianHost EndianCarriers
   EndianTransforms EndianSniff EndianDialect EndianSupport EndianCodec)
 
 # What the plugin opens once it knows that the host's LLVM is the right one.

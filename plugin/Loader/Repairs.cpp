@@ -21,9 +21,8 @@
 using namespace mlir;
 using namespace mlir::endian;
 
-/// Tells the plugin's loader and the harness that a tool needs no plugin.
-extern "C" const char mlirEndianLinkedMarker[] =
-    "mlir-endian is linked into this tool";
+/// In Marker.cpp.
+extern "C" const char mlirEndianLinkedMarker[];
 
 #if defined(__s390x__) && defined(__GLIBCXX__)
 /// Clang leaves its weak definitions of this type's name at odd addresses, and

@@ -20,3 +20,10 @@ def write(file: Path, content: bytes) -> None:
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def update(file: Path, content: bytes) -> None:
+    """As `write`, but a file that is right keeps its time, which builds go by."""
+    if not file.exists() or file.read_bytes() != content:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write(file, content)

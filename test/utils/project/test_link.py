@@ -20,7 +20,7 @@ FOR_BLOBS = (
 
 
 class WithoutContextTest(CommandTest):
-    def test_a_program_that_has_mlir_but_makes_no_context_runs(self):
+    def test_a_stripped_program_that_has_mlir_but_makes_no_context_runs(self):
         platform = platforms.load("s390x")
         function = "_ZN4mlir11MLIRContext21disableMultithreadingEb"
         text = f"void {function}(void);\nvoid *unused = {function};\n"
@@ -32,7 +32,8 @@ class WithoutContextTest(CommandTest):
         added = link.additions(
             words, platform.endian_file("lib"), link.find_core(words)
         )
-        subprocess.run([*words, *added], check=True, capture_output=True)
+        smallest = "-s", "-Wl,--gc-sections"
+        subprocess.run([*words, *added, *smallest], check=True, capture_output=True)
         self.endian("run", "--platform=s390x", program, status=7)
 
 

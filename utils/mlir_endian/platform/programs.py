@@ -18,9 +18,6 @@ from .platforms import Platform
 #: The value of `mlirEndianLinkedMarker`, in code that has the static library.
 _LINKED_MARKER = b"mlir-endian is linked into this tool"
 
-#: How the names start of the wrappers that `build` adds to a link.
-_WRAPPER_SYMBOL = b"__wrap__ZN4mlir"
-
 #: The names of the operations that every MLIR context registers.
 _BUILTIN_OPS = (b"builtin.module", b"builtin.unrealized_conversion_cast")
 
@@ -156,15 +153,9 @@ def examine(platform: Platform, program: Path) -> Traits:
         return Traits()
     loaded = loaded_by(platform, program)
     with_mlir = [image for image in loaded.images if has_mlir(image)]
-    # The marker comes with the first call that makes a context. A unit test can
-    # have MLIR's code without one, and then needs no more than the wrappers.
-    is_wrapped = with_mlir == [loaded.images[0]] and _holds(
-        with_mlir[0], ".strtab", _WRAPPER_SYMBOL
-    )
     return Traits(
         contains_mlir=bool(with_mlir),
-        has_static_library=is_wrapped
-        or any(_holds(image, ".rodata", _LINKED_MARKER) for image in with_mlir),
+        has_static_library=any(_holds(i, ".rodata", _LINKED_MARKER) for i in with_mlir),
         plugin_option=_plugin_option(loaded.images[0]),
         missing_library=next(iter(loaded.missing), None),
     )

@@ -137,13 +137,15 @@ def _additions(
 
 
 def static_additions(
-    our_libraries: Path, beneath: list[Path], others: set[Path]
+    words: list[str], our_libraries: Path, beneath: list[Path], others: set[Path]
 ) -> list[str]:
-    """What to put at the end of a link that has a static MLIR.
+    """What to put at the end of the link `words`, which has a static MLIR.
 
     Our archives call those `beneath`. `others` are the inputs that are not MLIR's.
     """
-    return _additions(our_libraries, _wrapped(our_libraries), beneath, others)
+    # In a library, the marker would speak for any tool that opened it.
+    marks = [] if "-shared" in words else ["-Wl,--undefined=mlirEndianLinkedMarker"]
+    return marks + _additions(our_libraries, _wrapped(our_libraries), beneath, others)
 
 
 def additions(words: list[str], our_libraries: Path, core: Path) -> list[str]:
@@ -160,7 +162,7 @@ def additions(words: list[str], our_libraries: Path, core: Path) -> list[str]:
             sys.exit(f"{core}: {_LTO_PROBLEM}")
         more = [core.with_name(f"lib{name}.a") for name in beneath]
         more += (Path(w) for w in words if os.path.basename(w).startswith("libLLVM"))
-        return static_additions(our_libraries, more, others)
+        return static_additions(words, our_libraries, more, others)
     names = [*beneath, "LLVM", "LLVMSupport"]
     more = [core, *(core.with_name(f"lib{name}.so") for name in names)]
     # MLIR calls this itself, out of the linker's reach, so it needs the jump.

@@ -74,14 +74,14 @@ class _Side:
     def make(self, own_labels: Sequence[str], reference: Path) -> bool:
         """Builds the targets, and makes the folder a platform. True if any was new."""
         say(f"building {self.folder}")
+        compiler = self.toolchain.write()
         if own_labels:
             folder = self.folder / own_mlir.FOLDER
             launcher = repairs.launcher_for_own(
-                self.bazel, self.toolchain, own_labels, folder
+                self.bazel, self.toolchain, compiler, own_labels, folder
             )
         else:
             launcher = repairs.launcher_for_platform(self.platform)
-        self.toolchain.write()
         self.toolchain.write_linker(launcher)
         words = [_DESCRIBE, "--output_groups=+endian"]
         purpose = f"build for '{self.platform.name}'"

@@ -89,17 +89,18 @@ def _write_package(
         has_rtti="__GXX_RTTI" in macros,
         includes=" ".join(f"[==[{each}]==]" for each in includes),
     )
-    file = folder / "MLIRConfig.cmake"
-    if not file.exists() or file.read_text() != text:
-        folder.mkdir(parents=True, exist_ok=True)
-        whole_file.write(file, text.encode())
+    whole_file.update(folder / "MLIRConfig.cmake", text.encode())
 
 
 def launcher_for_own(
-    bazel: Bazel, toolchain: Toolchain, labels: Sequence[str], folder: Path
+    bazel: Bazel,
+    toolchain: Toolchain,
+    compiler: Path,
+    labels: Sequence[str],
+    folder: Path,
 ) -> list[str]:
     """Builds the MLIR that `labels` name, and then the repairs, in `folder`."""
-    compiler, platform = toolchain.write(), toolchain.platform
+    platform = toolchain.platform
     _write_rule(toolchain.packages, labels)
     purpose = f"build what the repairs need of {labels[0]}, as LLVM's overlay names it"
     report = bazel.run(purpose, "build", f"//{PACKAGE}/mlir")
@@ -159,7 +160,8 @@ def _own(words: list[str], ours: Path, settings: dict[str, Any]) -> list[str]:
             )
         return link.imports(words, ours)
     others = {file for file in inputs if core.parent not in file.parents}
-    added = link.static_additions(ours, list(map(Path, settings["archives"])), others)
+    archives = list(map(Path, settings["archives"]))
+    added = link.static_additions(words, ours, archives, others)
     return [*link.exports(ours), *added] if "-shared" in words else added
 
 

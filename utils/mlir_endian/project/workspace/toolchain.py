@@ -57,12 +57,11 @@ class Packages:
         return cls(locations.cache_root() / "bazel" / key, workspace)
 
     def write(self, name: str, text: str) -> Path:
-        """Leaves a file alone if it is right, or Bazel would analyse all anew."""
-        file, content = self.root / PACKAGE / name, os.fsencode(text)
-        if not file.exists() or file.read_bytes() != content:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            whole_file.write(file, content)
-            file.chmod(0o755 if text.startswith("#!") else 0o644)
+        file = self.root / PACKAGE / name
+        whole_file.update(file, os.fsencode(text))
+        # Bazel would take even a needless chmod for a change.
+        if text.startswith("#!") and not os.access(file, os.X_OK):
+            file.chmod(0o755)
         return file
 
     def write_package(self, folder: str, macro: str, **arguments: object) -> None:
