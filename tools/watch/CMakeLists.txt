@@ -3,7 +3,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 endian_add_hosted_library(EndianWatch
-  Clock.cpp Files.cpp Log.cpp Overlay.cpp Processor.cpp Starts.cpp)
+  Clock.cpp Files.cpp Log.cpp Overlay.cpp Processor.cpp Size.cpp Starts.cpp)
 # Linked with no C library, it asks for no version of one, and so loads into the
 # programs of any system. dlsym was in a library of its own before glibc 2.34.
 target_compile_options(EndianWatch PRIVATE -fno-stack-protector -U_FORTIFY_SOURCE)

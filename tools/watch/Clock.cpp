@@ -14,7 +14,6 @@
 
 #include <ctime>
 #include <linux/futex.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -38,26 +37,16 @@ static constexpr long longestTime = 100L * 365 * 24 * 3600 * second;
 [[gnu::tls_model("initial-exec")]] static thread_local long readings, computed,
     waited;
 
-/// A tool that reports its times may report its size too, which under an
-/// emulator is the emulator's. This makes that number vary on the reference.
-static void varySize() {
-  mmap(nullptr, (1 + getpid() % 251) << 16, PROT_READ | PROT_WRITE,
-       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-}
-
 /// Zero for the real clock. The first call settles it.
 static long getStep() {
   static long step = -1;
   if (step < 0) {
-    const char name[] = "MLIR_ENDIAN_CLOCK=";
-    const char *entry = findEntry(environ, name);
+    const char *entry = findEntry(environ, clockName);
     long value = 0;
     // The C library's parsers have names that differ among its versions.
-    for (const char *c = entry ? entry + sizeof(name) - 1 : ""; *c; ++c)
+    for (const char *c = entry ? entry + sizeof(clockName) - 1 : ""; *c; ++c)
       value = value * 10 + (*c - '0');
     step = value;
-    if (step)
-      varySize();
   }
   return step;
 }

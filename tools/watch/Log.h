@@ -24,6 +24,7 @@
 namespace mlir::endian::watch {
 
 inline constexpr char watchName[] = "MLIR_ENDIAN_WATCH=";
+inline constexpr char clockName[] = "MLIR_ENDIAN_CLOCK=";
 
 /// The entry that starts with `name`. A warm worker is replaced when a variable
 /// changes that `getenv` gave out before `main`, and ours do with each command.

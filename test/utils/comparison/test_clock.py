@@ -50,8 +50,14 @@ void wait_in_every_way(void) {
   s = soon(CLOCK_MONOTONIC), syscall(SYS_futex, &zero, FUTEX_WAIT_BITSET, 0, &s, 0, -1);
   for (long end = now("") + 100; now("") < end;) usleep(20000);
 }
+int print_size(void) {
+  long pages = 0;
+  return !fscanf(fopen("/proc/self/statm", "r"), "%ld", &pages) ||
+         !printf("%ld pages\n", pages);
+}
 int main(int n, char **v) {
   char *job = v[1];
+  if (IS("only-size")) return print_size();
   long start = now(job);
   long end = syscall(SYS_times, 0) + 3;
   while (pun.word != 1 && syscall(SYS_times, 0) < end)
@@ -64,8 +70,7 @@ int main(int n, char **v) {
   if (IS("warn") && taken > 15) puts("that was slow");
   if (IS("address")) printf("%d ", getpid());
   if (IS("time")) printf("%ld ", start);
-  if (IS("size") && fscanf(fopen("/proc/self/statm", "r"), "%ld", &end))
-    printf("%ld pages\n", end);
+  if (IS("size")) print_size();
   printf("took %ld ms, and gave %d\n", taken, n > 2 ? pun.word : 1);
 }
 """
@@ -86,6 +91,7 @@ class ClockTest(ToolTest):
                 "watchdog": ("tool watchdog", "PASS"),
                 "address": ("tool address", "UNSTABLE"),
                 "size": ("tool size", "UNSTABLE"),
+                "only-size": ("tool only-size", "UNSTABLE"),
                 "beside-a-size": ("tool size pun", "DIVERGED"),
                 "beside": ("tool clock pun", "DIVERGED"),
                 "beside-a-wait": ("tool wait pun", "DIVERGED"),
