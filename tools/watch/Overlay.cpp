@@ -134,6 +134,12 @@ static const char *findCopy(const char *log, const char *path, int folder,
   return copy;
 }
 
+/// For the harness, in whose process lit opens the files of a redirection.
+extern "C" const char *mlirEndianFindCopy(const char *log, const char *path,
+                                          int folder, Use use, char *copy) {
+  return findCopy(log, path, folder, use, copy);
+}
+
 const char *watch::redirect(const char *path, int folder, Use use,
                             char *buffer) {
   const char *setting = getSetting();

@@ -109,6 +109,14 @@ class LimitsTest(CommandTest):
                 self.assertIn("input, so choose another file", result.stderr)
         self.assertEqual(source.read_text(), WIDE)
 
+    def test_an_input_that_the_test_writes_among_the_sources(self):
+        mine = self.write("made.mlir", "mine\n")
+        script = "// RUN: cat %s > %S/made.mlir\n// RUN: mlir-opt %S/made.mlir\n"
+        self.write("a.mlir", script + WIDE)
+        self.endian(*self.reduce("--stock", "a.mlir"), status=1)
+        self.assertIn("i24", (self.folder / "out.mlir").read_text())
+        self.assertEqual(mine.read_text(), "mine\n")
+
     def test_bytecode_is_refused(self):
         bytecode = ROOT / "test/Carriers/Bytecode/Inputs/constants.x86-64.mlirbc"
         self.assert_one_line("is text", *self.reduce("--stock", "mlir-opt", bytecode))

@@ -224,6 +224,10 @@ class Run:
             **self.machine.watch.variables(given, self.root, log, kinds),
         }
 
+    def find_copy(self, path: str, folder: int | None, use: watch.Use) -> str:
+        """What this process is to use in place of `path`, under `Request.overlay`."""
+        return self.machine.watch.find_copy(self._record / OWN_LOG, path, folder, use)
+
     def environment(self, given: Mapping[str, str]) -> dict[str, str]:
         """The environment `given`, for the run's first processes."""
         variables = {**given, **self.machine.options.to_environment()}

@@ -6,7 +6,10 @@ No list of calls is complete. An event may raise a doubt, but never settles one.
 
 from __future__ import annotations
 
+import ctypes
 import dataclasses
+import enum
+import functools
 import os
 import re
 from collections.abc import Mapping
@@ -46,6 +49,17 @@ VARIABLE = "MLIR_ENDIAN_WATCH"
 LIBRARY_NAME = "EndianWatch.so"
 
 _LINE = re.compile(r"^([a-z]) (\d+) (.*)", re.M)
+
+
+class Use(enum.IntEnum):
+    """What a call does to a path, as in tools/watch/Overlay.h."""
+
+    READ = 0
+    WRITE = 1
+    NAME = 2
+
+
+_AT_FDCWD, _PATH_MAX = -100, 4096
 
 
 class Event(NamedTuple):
@@ -98,6 +112,19 @@ class Watch:
             guest = f"LD_PRELOAD={self.guest or ''}"
             added["QEMU_SET_ENV"] = f"{changes},{guest}".lstrip(",")
         return added
+
+    def find_copy(self, log: Path, path: str, folder: int | None, use: Use) -> str:
+        """What a process that logs to `log` gets for `path`, with the overlay."""
+        if not self.host:
+            return path
+        find = _load(self.host).mlirEndianFindCopy
+        find.restype = ctypes.c_char_p
+        given, copy = os.fsencode(path), ctypes.create_string_buffer(_PATH_MAX)
+        start = _AT_FDCWD if folder is None else folder
+        return os.fsdecode(find(bytes(log), given, start, use, copy))
+
+
+_load = functools.cache(ctypes.CDLL)
 
 
 def read(log: Path) -> list[Event]:

@@ -75,6 +75,12 @@ def _as_source(word: str, platforms: Sequence[Platform]) -> str:
     return str(files.pop()) if len(files) == 1 and len(builds) > 1 else word
 
 
+def _as_copy(word: str) -> str:
+    """The private copy, if an earlier command of the test has changed the file."""
+    copy = f"{sandbox.current().overlay}{os.path.realpath(word)}"
+    return copy if os.path.isfile(copy) else word
+
+
 def _replay(
     difference: Difference, on_target: Recording, provide_debugger: DebuggerProvider
 ) -> Explanation:
@@ -87,8 +93,9 @@ def _replay(
     options = on_target.machine.options
     if invocation.kind == "stock":
         options = dataclasses.replace(options, stock=True)
-    words = [invocation.name, *(_as_source(w, platforms) for w in invocation.words)]
     state = _enter(difference)
+    given = (_as_copy(_as_source(word, platforms)) for word in invocation.words)
+    words = [invocation.name, *given]
     found = explain_command(platforms, words, options, provide_debugger, state)
     found.command = difference.reference.command
     found.inputs |= files_read(on_reference.all_events + on_target.all_events)

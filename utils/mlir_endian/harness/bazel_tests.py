@@ -57,20 +57,20 @@ class BazelTests:
             _inside(root / target.workspace, variables),
             lit_patches.replaced(self._lit_config, "params", params),
         ):
-            if target.is_lit:
-                tests = self._lit_tests(target, root)
-            else:
+            tests = self._lit_tests(target, root) if target.is_lit else None
+            is_lit = tests is not None
+            if tests is None:
                 tests = self._program_tests(target, variables)
         for test in tests:
             test.config.environment["HOME"] = variables["TEST_TMPDIR"]
             record = records.of_test(test)
-            below = test.path_in_suite if target.is_lit else test.call.cases
-            is_whole = target.is_lit and len(tests) == 1
+            below = test.path_in_suite if is_lit else test.call.cases
+            is_whole = is_lit and len(tests) == 1
             record.path = path if is_whole else path.joinpath(*below)
             record.label = target.label
             records.of_config(test.config).host_programs = self._host_programs
         if not tests:
-            self.left_out["targets in which lit finds no test"] += 1
+            self.left_out["targets that may have no test, and have none"] += 1
         return tests
 
     def _variables(self, target: TestTarget) -> dict[str, str]:
@@ -96,7 +96,8 @@ class BazelTests:
             **{name: value for name, value in own.items() if value is not None},
         }
 
-    def _lit_tests(self, target: TestTarget, root: Path) -> list[Any]:
+    def _lit_tests(self, target: TestTarget, root: Path) -> list[Any] | None:
+        """None if lit would fail for want of any."""
         options = lit_patches.read_options(target.argv[1:])
         repositories = sorted(filter(Path.is_dir, root.iterdir()))
         folders = [root, *(root / each for each in target.imports), *repositories]
@@ -119,7 +120,8 @@ class BazelTests:
             is_own = any(place.startswith(f"{root}/") for place in list(places))
             if is_own and name.partition(".")[0] not in needed:
                 del sys.modules[name]
-        return lit_patches.selected_by(options, tests)
+        selected = lit_patches.selected_by(options, tests)
+        return selected if selected or (tests and options.allow_empty_runs) else None
 
     def _program_tests(
         self, target: TestTarget, variables: dict[str, str]
@@ -129,7 +131,8 @@ class BazelTests:
         suite.config.environment.update(variables)
         folder = root / target.workspace
         argv = (os.path.realpath(folder / target.argv[0]), *target.argv[1:])
-        calls = [ProgramCall(argv, folder=str(folder))]
+        problem = "lit finds no test in this target" if target.is_lit else ""
+        calls = [ProgramCall(argv, folder=str(folder), problem=problem)]
         if googletest.is_program(Path(argv[0])):
             calls = googletest.split_into_cases(
                 calls[0], suite.config, self._lit_config

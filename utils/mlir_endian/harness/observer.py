@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import functools
 import inspect
+import io
 import os
 import shlex
 import shutil
@@ -32,6 +34,16 @@ _PATH_EVENTS = {
     "os.rename": watch.CHANGED,
     "shutil.rmtree": watch.CHANGED,
 }
+
+#: What lit's shell calls for `mkdir` and `rm`.
+_OVERLAID = (
+    (os, "access", watch.Use.READ),
+    (os, "stat", watch.Use.READ),
+    (os, "chmod", watch.Use.WRITE),
+    (os, "mkdir", watch.Use.NAME),
+    (os, "remove", watch.Use.NAME),
+    (shutil, "rmtree", watch.Use.NAME),
+)
 
 #: lit runs these with Python. They do nothing but read files.
 _BUILT_INS = [
@@ -147,6 +159,24 @@ class _Observer:
 
         return probe
 
+    def overlaying(
+        self, real: Callable[..., Any], use: watch.Use
+    ) -> Callable[..., Any]:
+        def call(path: Any, *more: Any, **options: Any) -> Any:
+            if _listeners[-1] is self and not isinstance(path, int):
+                folder = options.get("dir_fd")
+                path = self._run.find_copy(os.fsdecode(path), folder, use)
+            return real(path, *more, **options)
+
+        return call
+
+    def opening(self, real: Callable[..., Any]) -> Callable[..., Any]:
+        def call(file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
+            use = watch.Use.WRITE if set(mode) & set("wax+") else watch.Use.READ
+            return self.overlaying(real, use)(file, mode, *more, **options)
+
+        return call
+
     def starting(self, real: Callable[..., None]) -> Callable[..., None]:
         def move(word: Any) -> Any:
             return self._move(word) if isinstance(word, str) else word
@@ -191,6 +221,12 @@ def observing(run: Run, move: Callable[[str], str]) -> Iterator[None]:
         stack.enter_context(replaced(popen, "__init__", start))
         if run.request.results:
             _start_listening()
+        if run.request.overlay:
+            for module in (builtins, io):
+                stack.enter_context(replaced(module, "open", observer.opening(io.open)))
+            for module, name, use in _OVERLAID:
+                call = observer.overlaying(getattr(module, name), use)
+                stack.enter_context(replaced(module, name, call))
         if run.request.reads:
             for name in ("stat", "lstat", "access", "readlink"):
                 probe = observer.probing(getattr(os, name))

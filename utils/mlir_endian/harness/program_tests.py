@@ -30,6 +30,8 @@ class ProgramCall:
     ctest_test: ctest.CTestTest | None = None
     #: Where it runs, if not in the program's own folder or where CTest chooses.
     folder: str = ""
+    #: Why it fails before it starts.
+    problem: str = ""
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -66,6 +68,8 @@ class ProgramFormat(lit.formats.TestFormat):  # type: ignore[misc]
 
     def execute(self, test: ProgramTest, lit_config: Any) -> Any:
         call = test.call
+        if call.problem:
+            return lit.Test.Result(lit.Test.UNRESOLVED, call.problem)
         runs_disabled = "--gtest_also_run_disabled_tests" in call.argv
         if call.cases and all(map(_DISABLED.search, call.cases)) and not runs_disabled:
             return lit.Test.Result(lit.Test.UNSUPPORTED, "The case is disabled")
