@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
-import shutil
-import tempfile
 from pathlib import Path
 
+from .. import whole_file
 from ..platform import elf, platforms, programs
 from ..platform.platforms import Platform
 from .tools import Command
@@ -74,20 +74,21 @@ class WarmServers:
         return self._platform.endian_file("lib", "EndianWarm.so")
 
     def _folder_of(self, command: Command) -> Path:
-        digest = hashlib.sha256(ascii(command.argv).encode()).hexdigest()
+        """A tool has the same workers with the plugin's flags and without."""
+        words = [*command.emulator, command.program]
+        digest = hashlib.sha256(ascii(words).encode()).hexdigest()
         return self._folder / f"warm-{digest[:12]}"
 
     def _make_folder(self, command: Command) -> Path:
         """Several processes may do so at one time."""
-        draft = Path(tempfile.mkdtemp(dir=self._folder))
-        # LD_PRELOAD cannot name a path with a space.
-        (draft / "worker.so").symlink_to(self._library().absolute())
-        plugin = self._platform.plugin
+        folder, plugin = self._folder_of(command), self._platform.plugin
+        folder.mkdir(exist_ok=True)
+        with contextlib.suppress(FileExistsError):
+            # LD_PRELOAD cannot name a path with a space.
+            (folder / "worker.so").symlink_to(self._library().absolute())
         if any(flag.endswith(f"={plugin}") for flag in command.flags):
             opened = (plugin, *map(plugin.with_name, _PLUGIN_PARTS))
-            (draft / "libraries").write_bytes(b"\0".join(map(os.fsencode, opened)))
-        try:
-            draft.rename(self._folder_of(command))
-        except OSError:
-            shutil.rmtree(draft)
-        return self._folder_of(command)
+            whole_file.update(
+                folder / "libraries", b"\0".join(map(os.fsencode, opened))
+            )
+        return folder
