@@ -222,6 +222,12 @@ class TroubleTest(SuiteTest):
         verdicts = self.verdicts("slow.mlir", "--timeout=1", status=1)
         self.assertEqual(verdicts, {"slow.mlir": "TIMEOUT"})
 
+    def test_a_timeout_fails_a_script_that_then_ends_with_status_0(self):
+        self.write("lit.local.cfg", "config.pipefail = False\n")
+        self.write("slow.mlir", "// RUN: sleep 1000 | true\n")
+        verdicts = self.verdicts("slow.mlir", "--timeout=1", status=1)
+        self.assertEqual(verdicts, {"slow.mlir": "TIMEOUT"})
+
 
 class WhatRanTest(SuiteTest):
     def test_programs_of_this_machine(self):

@@ -169,7 +169,14 @@ def before_attempts(start: Callable[[list[str]], list[str]]) -> Iterator[None]:
     """`start` gets a test's commands before each attempt, and returns those to run."""
 
     def attempt(execute: Any, *arguments: Any, **options: Any) -> Any:
-        return execute(*arguments[:3], start(arguments[3]), *arguments[4:], **options)
+        result = execute(*arguments[:3], start(arguments[3]), *arguments[4:], **options)
+        if not isinstance(result, tuple):
+            return result
+        out, err, status, timeout, *more = result
+        # lit would pass a script that ends well once the timeout has killed a child.
+        if timeout and status == 0:
+            status = -signal.SIGKILL
+        return out, err, status, timeout, *more
 
     with contextlib.ExitStack() as stack:
         for name in ("executeScript", "executeScriptInternal"):
