@@ -64,7 +64,7 @@ class WorkspaceTest(BazelTest):
         self.assertIn("//more:suite_a :: both.test", said)
         self.assertIn("//more:suite_b :: both.test", said)
         self.assertRegex(said, "Left out sh_test targets.*: 1")
-        self.assertRegex(said, "Left out targets that may have no test.*: 1")
+        self.assertRegex(said, "Left out targets whose filter matches no test: 1")
         self.assertIn("more/prebuilt is a program of this machine", said)
         self.assertIn("Left out tests that only native has: 1", said)
         commands = set(re.findall(r"(?m)^  (.* diff .*)", said))

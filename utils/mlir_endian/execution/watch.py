@@ -6,10 +6,8 @@ No list of calls is complete. An event may raise a doubt, but never settles one.
 
 from __future__ import annotations
 
-import ctypes
 import dataclasses
 import enum
-import functools
 import os
 import re
 from collections.abc import Mapping
@@ -117,14 +115,14 @@ class Watch:
         """What a process that logs to `log` gets for `path`, with the overlay."""
         if not self.host:
             return path
-        find = _load(self.host).mlirEndianFindCopy
+        # Few runs need this, and every command would pay for the import.
+        import ctypes
+
+        find = ctypes.cdll[str(self.host)].mlirEndianFindCopy
         find.restype = ctypes.c_char_p
         given, copy = os.fsencode(path), ctypes.create_string_buffer(_PATH_MAX)
         start = _AT_FDCWD if folder is None else folder
         return os.fsdecode(find(bytes(log), given, start, use, copy))
-
-
-_load = functools.cache(ctypes.CDLL)
 
 
 def read(log: Path) -> list[Event]:

@@ -70,7 +70,7 @@ class BazelTests:
             record.label = target.label
             records.of_config(test.config).host_programs = self._host_programs
         if not tests:
-            self.left_out["targets that may have no test, and have none"] += 1
+            self.left_out["targets whose filter matches no test"] += 1
         return tests
 
     def _variables(self, target: TestTarget) -> dict[str, str]:

@@ -166,7 +166,10 @@ def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
 
 @contextlib.contextmanager
 def before_attempts(start: Callable[[list[str]], list[str]]) -> Iterator[None]:
-    """`start` gets a test's commands before each attempt, and returns those to run."""
+    """`start` gets a test's commands before each attempt, and returns those to run.
+
+    An attempt that reaches its time limit fails.
+    """
 
     def attempt(execute: Any, *arguments: Any, **options: Any) -> Any:
         result = execute(*arguments[:3], start(arguments[3]), *arguments[4:], **options)
