@@ -96,9 +96,13 @@ static std::string saveVersion(const std::string &path, const struct stat &file,
   std::string draft = copy + '.' + std::to_string(getpid());
   if (access(copy.c_str(), F_OK) && fs::copy_file(path, draft, error))
     std::rename(draft.c_str(), copy.c_str());
-  if (isBeingWritten(path))
-    return (file.st_size ? "busy:" : "opened:") + name;
-  return "file:" + name;
+  // A writer may have finished, or removed the file, since it was listed.
+  struct stat now;
+  if (!isBeingWritten(path) && !lstat(path.c_str(), &now) &&
+      identifyContent(now) == name)
+    return "file:" + name;
+  bool hasContent = file.st_size && !access(copy.c_str(), F_OK);
+  return (hasContent ? "busy:" : "opened:") + name;
 }
 
 void State::save(const char *tag, const std::string &store,

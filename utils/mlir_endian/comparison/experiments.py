@@ -59,6 +59,9 @@ def compare(
     """
     judging = Judge(target, reference, is_cut_short=is_cut_short)
     judgement = judging.judgement()
+    repeat_plainly = functools.partial(repeat_reference, Clock.REAL)
+    if judgement.is_raced and not judgement.differences:
+        judgement = _until_steady(judging, repeat_plainly, most_repeats)
     if not judgement.differences:
         return judgement
 
@@ -74,8 +77,7 @@ def compare(
         judging.add_repeat(fast)
         most_repeats -= 1
 
-    repeat = functools.partial(repeat_reference, Clock.REAL)
-    judgement = _until_steady(judging, repeat, most_repeats)
+    judgement = _until_steady(judging, repeat_plainly, most_repeats)
     if judgement.differences and repeat_target and may_race:
         # An emulator's threads can meet in ways that the reference's never do.
         with _one_processor():
@@ -93,7 +95,8 @@ def _until_steady(
     """Repeats the reference for as long as a difference may turn out to vary there."""
     judgement = judging.judgement()
     for _ in range(most_repeats):
-        if not judgement.differences or not (recording := repeat()):
+        is_open = judgement.differences or judgement.is_raced
+        if not is_open or not (recording := repeat()):
             break
         judging.add_repeat(recording)
         judgement = judging.judgement()

@@ -85,6 +85,8 @@ class Judgement:
     gaps: list[str]
     #: The further runs of the reference that showed what varies.
     repeats: Sequence[Recording] = ()
+    #: Whether such a run may yet clear up a gap, since it depends on a race.
+    is_raced: bool = False
 
     @property
     def doubts(self) -> list[str]:
@@ -136,11 +138,12 @@ class Judge:
             self._samples[index].append(sample)
 
     def judgement(self) -> Judgement:
-        differences, varying, gaps = [], [], []
+        differences, varying, gaps, is_raced = [], [], [], False
         own_code = OwnCode(*self._recordings)
         for index, streams in self._on_target.items():
             reference, samples = self._reference[index], self._samples[index]
             target = self._target[self._pairs[index]]
+            raced = target.raced_with(reference)
             for name in samples[0] | streams:
                 own, present = own_code.set_aside(
                     name,
@@ -159,10 +162,13 @@ class Judge:
                     # A tool may leave a file alone that the other platform has written.
                     if reference.is_shared(name) or target.is_shared(name):
                         gaps.append(f"only one platform wrote {name}")
+                    elif name in raced:
+                        gaps.append(f"another process may have been writing {name}")
+                        is_raced = True
                     else:
                         differences.append(difference)
         gaps += dict.fromkeys([*self._not_compared(), *own_code.doubts()])
-        return Judgement(differences, varying, gaps, [*self._repeats])
+        return Judgement(differences, varying, gaps, [*self._repeats], is_raced)
 
     def _not_compared(self) -> Iterator[str]:
         host_tools = [Path(each).name for each in self._host_tools]

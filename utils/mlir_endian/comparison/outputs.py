@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import collections
 import hashlib
-import itertools
 import os
 import re
 import shlex
 import signal
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from ..execution.recording import Invocation, Recording, SavedFile
+from . import writers
 from .content import Content
 from .noise import Cleaner
 
@@ -37,6 +37,10 @@ def _ending(status: int | None) -> bytes:
 
 def _value(word: str) -> str:
     return word.partition("=")[2] if word.startswith("-") else word
+
+
+def _as_stream(file: str) -> str:
+    return f"file '{file}'"
 
 
 def _streams(invocation: Invocation, cleaner: Cleaner) -> dict[str, Content]:
@@ -75,6 +79,8 @@ class Outputs:
             version = invocation.after.get(path)
             if version and version.kind == "folder" and recording.is_in_overlay(path):
                 continue  # It only leads to the copy of a file.
+            if self._history_of(path).is_copy_in_progress:
+                continue  # The stream itself is compared.
             if version and version.kind == "pipe":
                 self.unseen.append(f"it may have written to {cleaner.text(path)}")
             elif not _PROFILER_FILE.search(path):
@@ -97,16 +103,11 @@ class Outputs:
         # Within a pipeline, a file that changed may be another invocation's output.
         return self._cleaner.content(file, self.recording.invocations)
 
-    def _possible_contents(self, path: str) -> set[Content]:
-        """What `path` held at the end, or held soon after if others were writing it."""
-        copies = itertools.islice(self.recording.later_copies(self.invocation, path), 2)
-        later = map(self._clean, copies)
-        version, own = self.invocation.after.get(path), self.files.get(path)
-        if own is None:
-            return set(later)
-        if version and not version.is_settled:
-            return {own, *(content for content in later if content.startswith(own))}
-        return {own}
+    def _history_of(self, path: str) -> writers.History:
+        change = self.files.get(path)
+        return writers.History(
+            self.recording, self.invocation, path, change, self._clean
+        )
 
     def _paths_by_name(self, renames: Mapping[str, str]) -> dict[str, str]:
         """Each file's path, by the name to show for it."""
@@ -133,42 +134,53 @@ class Outputs:
         pairs.append((own_folder, reference._cleaner.text(reference.invocation.folder)))
         return {own: other for own, other in pairs if own and own != other}
 
-    def _files_beside(
-        self, reference: Outputs, renames: Mapping[str, str]
-    ) -> dict[str, Content]:
-        """The files by name. One that another process was writing, at another pace
-        on each side, gets the reference's content if it may have been the same."""
-        paths = self._paths_by_name(renames)
+    def _unequal_files(
+        self, reference: Outputs
+    ) -> Iterator[tuple[str, writers.History, writers.History]]:
+        """The name of each, and its history here and in `reference`."""
+        paths = self._paths_by_name(self._renames_to(reference))
         reference_paths = reference._paths_by_name({})
-        files = {name: self.files[path] for name, path in paths.items()}
         for name in reference_paths | paths:
-            path = paths.get(name) or reference_paths[name]
-            reference_path = reference_paths.get(name, path)
-            expected = reference.files.get(reference_path)
-            if files.get(name) == expected:
-                continue
-            if self._possible_contents(path) & reference._possible_contents(
-                reference_path
-            ):
-                files.pop(name, None)
-                if expected is not None:
-                    files[name] = expected
-        return files
+            own = self._history_of(paths.get(name) or reference_paths[name])
+            expected = reference._history_of(reference_paths.get(name, own.path))
+            if own.change != expected.change:
+                yield name, own, expected
+
+    def raced_with(self, reference: Outputs) -> set[str]:
+        """The files that another process may have changed, on one side only."""
+        return {
+            _as_stream(name)
+            for name, own, expected in self._unequal_files(reference)
+            if writers.may_be_anothers(own, expected)
+        }
 
     def named_like(self, reference: Outputs) -> dict[str, Content]:
-        """All of the outputs, under the names that `reference` has for its files."""
-        renames = self._renames_to(reference)
-        files = self._files_beside(reference, renames)
+        """All of the outputs, under the names that `reference` has for its files.
+
+        A file that agrees but for another process's pace gets the reference's content.
+        """
+        renames, raced = self._renames_to(reference), self.raced_with(reference)
+        files = {n: self.files[p] for n, p in self._paths_by_name(renames).items()}
+        for name, own, expected in self._unequal_files(reference):
+            if writers.agree(own, expected):
+                files.pop(name, None)
+                if expected.change is not None:
+                    files[name] = expected.change
         reference_names = reference._paths_by_name({})
-        unmatched = [name for name in reference_names if name not in files]
+        one_sided = {
+            name
+            for name in files.keys() ^ reference_names.keys()
+            if _as_stream(name) not in raced
+        }
+        unmatched = [name for name in reference_names if name in one_sided]
 
         # Differences are reported in this order: stdout, files, the rest.
         named = {k: v for k, v in self.streams.items() if k == "stdout"}
         for name, content in files.items():
-            if name not in reference_names and unmatched:
+            if name in one_sided and unmatched:
                 named[f"the name of '{unmatched[0]}'"] = Content.of(os.fsencode(name))
                 name = unmatched.pop(0)
-            named[f"file '{name}'"] = content
+            named[_as_stream(name)] = content
         named |= self.streams
         words = {os.fsencode(old): os.fsencode(new) for old, new in renames.items()}
         return {name: content.replacing_words(words) for name, content in named.items()}

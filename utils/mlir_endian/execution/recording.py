@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import os
 import re
 import shutil
@@ -138,6 +139,13 @@ class Invocation:
     def crashed(self) -> bool:
         statuses = (-getattr(signal, name) for name in _CRASHES)
         return bool(self.tool) and self.status in statuses
+
+    @functools.cached_property
+    def seen_to_write(self) -> set[str]:
+        """Some of the paths that it wrote itself, and none if it is static."""
+        return {
+            os.path.normpath(e.path) for e in self.events if e.kind == watch.WRITTEN
+        }
 
     @property
     def changed(self) -> list[str]:
