@@ -4,20 +4,13 @@ import json
 import os
 import signal
 import subprocess
-import sys
-import tempfile
 import time
 import unittest
-from pathlib import Path
 
 from mlir_endian.explain import listing, parts, stages, values
 
-from .. import ROOT
+from ..support import COMMAND, CommandTest
 
-UTILS = ROOT / "utils"
-
-
-COMMAND = [sys.executable, str(UTILS / "mlir-endian"), "diff"]
 RESOURCE = '{-# dialect_resources: { builtin: { w: "0x040000000500000006000000" } } #-}'
 BLOB = f"""func.func @f() -> tensor<2xi32> {{
   %0 = arith.constant dense_resource<w> : tensor<2xi32>
@@ -119,17 +112,12 @@ class ValuesTest(unittest.TestCase):
         self.assertEqual(listing.locate(lines, 0), place)
 
 
-class DiffCase(unittest.TestCase):
-    def setUp(self):
-        scratch = tempfile.TemporaryDirectory(prefix="it's a ")
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
-
+class DiffCase(CommandTest):
     def diff(self, *arguments, **options):
         if "input" not in options:
             options.setdefault("stdin", subprocess.DEVNULL)
         return subprocess.run(
-            [*COMMAND, *arguments],
+            [*COMMAND, "diff", *arguments],
             cwd=self.folder,
             capture_output=True,
             text=True,
@@ -318,7 +306,7 @@ class ScriptedTest(DiffCase):
     def test_colour_on_a_terminal(self):
         terminal, device = os.openpty()
         with open(terminal, "rb", buffering=0) as screen, open(device, "wb"):
-            command = [*COMMAND, *self.sides("true", "true")]
+            command = [*COMMAND, "diff", *self.sides("true", "true")]
             environment = {**os.environ, "NO_COLOR": ""}
             subprocess.run(
                 command, cwd=self.folder, input=b"", stdout=device, env=environment
@@ -327,11 +315,12 @@ class ScriptedTest(DiffCase):
 
     def test_a_signal_leaves_no_process_or_file_behind(self):
         os.mkfifo(self.folder / "alive")
-        (scratch := self.folder / "tmp").mkdir()
+        (scratch := self.plain_folder / "tmp").mkdir()
         arguments = self.sides("true", "(echo; exec sleep 100) >alive & wait")
-        for number in (signal.SIGINT, signal.SIGTERM):
+        endings = {signal.SIGINT: 130, signal.SIGTERM: 143, signal.SIGKILL: -9}
+        for number, status in endings.items():
             process = subprocess.Popen(
-                [*COMMAND, *arguments],
+                [*COMMAND, "diff", *arguments],
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 env={**os.environ, "TMPDIR": str(scratch)},
@@ -339,10 +328,11 @@ class ScriptedTest(DiffCase):
             )
             with open(self.folder / "alive") as alive:
                 alive.readline()
+                self.assertTrue(list(scratch.iterdir()))
                 start = time.monotonic()
                 process.send_signal(number)
                 # The pipe ends when the script's own child does.
                 alive.read()
             self.assertLess(time.monotonic() - start, 90)
-            self.assertEqual(process.wait(), 128 + number)
-            self.assertEqual(list(scratch.iterdir()), [])
+            self.assertEqual(process.wait(), status)
+            self.wait_until(lambda: not list(scratch.iterdir()))

@@ -231,6 +231,7 @@ class Run:
     def environment(self, given: Mapping[str, str]) -> dict[str, str]:
         """The environment `given`, for the run's first processes."""
         variables = {**given, **self.machine.options.to_environment()}
+        variables[scratch.RUN_VARIABLE] = str(scratch.root())
         if self.machine.platform.packages:
             variables |= self.machine.platform.library_variables(given)
         if self.request.results:
