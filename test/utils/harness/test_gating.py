@@ -338,6 +338,21 @@ class ConfigTest(SuiteTest):
         self.assertRegex(self.last.stderr, "left empty.*: never_set\n")
         self.assertIn("passes on s390x, but not on native", self.last.stdout)
 
+    def test_an_unbuilt_suite_gets_the_platforms_compilers(self):
+        self.write(
+            "lit.cfg.py",
+            "import lit.formats\n"
+            "config.name, config.suffixes = 'own', ['.c', '.cpp']\n"
+            "config.test_format = lit.formats.ShTest()\n"
+            "config.substitutions += [('%cc', config.host_cc)]\n"
+            "config.substitutions += [('%cxx', config.host_cxx)]\n",
+        )
+        program = "int n = 1;\nint main(void) { return !*(char *)&n; }\n"
+        self.write("a.c", f"// RUN: %cc %s -o %t && %t\n{program}")
+        self.write("b.cpp", f"// RUN: %cxx %s -o %t && %t\n{program}")
+        verdicts = self.verdicts(S390X, "--compare", ".", status=1)
+        self.assertEqual(verdicts, {"a.c": "DIVERGED", "b.cpp": "DIVERGED"})
+
     def test_a_name_does_not_depend_on_the_other_tests(self):
         names = ["a/one.mlir", "a/deep/two.mlir", "b/three.mlir"]
         for name in names:

@@ -72,6 +72,8 @@ def supply_defaults(config: Any, lit_config: Any, source_root: Path) -> None:
         "shlib_ext": ".dll" if sys.platform == "win32" else ".so",
         "python_executable": sys.executable,
         "native_target": features.llvm_target(platform),
+        "host_cc": "cc",
+        "host_cxx": "c++",
         "host_arch": platform.triple.split("-")[0],
     }
     config.__class__ = UnbuiltConfig
