@@ -18,3 +18,17 @@ class OwnMLIRTest(BazelTest):
             status = int(verdict != "PASS")
             verdicts = self.verdicts("--compare", *options, "out/s390x", status=status)
             self.assertEqual(list(verdicts.values()), [verdict] * 3)
+        self.check_what_cannot_get_them()
+
+    def check_what_cannot_get_them(self):
+        """This shares the build, since the repairs take long to compile."""
+        self.add_package("unrepairable")
+        tool = "//tools:my-opt"
+        for targets, arguments, message in (
+            ([tool, "//unrepairable:IR"], [], "more than one MLIR: .*unrepairable:IR"),
+            (["//unrepairable:optimized"], [], "libIR.a in another configuration"),
+            ([tool], ["--copt=-flto"], "compiled for link-time optimization"),
+        ):
+            with self.subTest(message):
+                said = self.build(*targets, arguments=arguments, status=2)
+                self.assertRegex(said, message)
