@@ -26,7 +26,8 @@ _ABOUT_THIS_RUN = ("previous_failure", "previous_elapsed", "batch")
 
 def _plain(value: Any, describe_object: Callable[[Any], object] = type) -> object:
     """`value` in a form and an order that hold from run to run."""
-    if dataclasses.is_dataclass(value) and value.__dataclass_params__.frozen:
+    dataclass = getattr(value, "__dataclass_params__", None)
+    if dataclass and dataclass.frozen:
         value = vars(value)
     if isinstance(value, dict):
         return sorted(

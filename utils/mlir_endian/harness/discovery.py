@@ -190,7 +190,7 @@ class Discovery:
 
         record = records.of_config(test.config)
         # The audit reads RUN lines alone, and a format may run more than those.
-        inner = getattr(test.config.test_format, "inner", None)
+        inner: Any = getattr(test.config.test_format, "inner", None)
         if type(inner) is not lit.formats.ShTest or inner.preamble_commands:
             return True
         return record.asks_processor or may_depend_on_byte_order(
