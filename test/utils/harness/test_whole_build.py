@@ -142,6 +142,11 @@ class WholeBuildTest(SuiteTest):
         self.assertIn("or a check target: 2.", self.last.stdout)
         self.assertEqual(self.report["endian"]["left_out"], 3)
 
+    def test_a_ctest_test_gets_the_users_variables(self):
+        words = "lit", "--compare", self.built / "CTest/skips"
+        self.assertIn("UNSUPPORTED: ", self.endian(*words).stdout)
+        self.assertIn("PASS: ", self.endian(*words, env={"FILE": __file__}).stdout)
+
     def test_the_printed_commands_explain_a_case_and_a_ctest_test(self):
         self.verdicts(
             "--compare", self.built, "--filter=pun|LitTests.*Prints", status=1

@@ -28,6 +28,9 @@ _LLVMS_OWN = {"test", "unittests", "utils"}
 
 _LIT = re.compile(r"(llvm-|mlir-endian-)?lit(\.py)?")
 
+#: These change as a user moves about, and would only spoil the cache's key.
+_SHELLS_OWN = {"_", "OLDPWD", "PWD", "SHLVL"}
+
 #: A GoogleTest program with one of these is not split into its cases. CTest then
 #: judges it by other means, or gives it variables that its listing would lack.
 _KEEPS_WHOLE = (
@@ -121,6 +124,9 @@ class BuildTests:
         suite = program_suite(
             "CTest", root, scratch.new_folder("output"), self._lit_config
         )
+        # CTest passes on every variable, and lit only a few.
+        for name in os.environ.keys() - _SHELLS_OWN:
+            suite.config.environment.setdefault(name, os.environ[name])
         lit_folders = {self._build, *(Path(t.suite.source_root) for t in lit_tests)}
         names: collections.Counter[str] = collections.Counter()
         for each in listed:
