@@ -1,7 +1,7 @@
 """Takes out of a tool's output what says where it ran, and not what it computed.
 
 Each kind of noise has a source, and is taken out only where that is known to be there.
-Times are not among them: `experiments` finds those.
+Times are left to `experiments`, except a benchmark's: it would not end on our clock.
 """
 
 from __future__ import annotations
@@ -10,8 +10,10 @@ import dataclasses
 import os
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from ..execution.recording import BUILD_LINK, Invocation, Recording, SavedFile
+from ..platform import programs
 from ..platform.platforms import Platform
 from .content import Content
 
@@ -80,6 +82,14 @@ _SOURCES = (
         ),
         rb"base@ = 0x[0-9a-f]+ rank = ",
         b"base@ = <address> rank = ",
+        is_in_stdout=True,
+    ),
+    # Google Benchmark's description of the machine, and its columns of times.
+    _Source(
+        lambda invocation, _: programs.uses_google_benchmark(Path(invocation.tool)),
+        rb"(?m)^\d{4}-\d\d-\d\dT[\d:+-]+\n(?=Running )"
+        rb"|^(Run on \(\d+ X |CPU Caches:|  L\d \w+ \d+ KiB|Load Average: ).*\n"
+        rb"|( {1,256}[\d.e+]+ ([num]?s|%)){2} +\d+\b",
         is_in_stdout=True,
     ),
 )

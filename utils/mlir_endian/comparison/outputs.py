@@ -93,6 +93,12 @@ class Outputs:
     def command(self) -> str:
         return shlex.join(self.words)
 
+    @property
+    def own_triple(self) -> str:
+        """A pattern for each spelling of the platform's triple."""
+        processor = self.recording.machine.platform.triple.partition("-")[0]
+        return rf"{re.escape(processor)}-(\w+-)?linux(-gnu)?"
+
     def _time_of(self, path: str) -> int:
         version = self.invocation.after.get(path)
         return int(version.name.rpartition("-")[2] or 0) if version else 0
@@ -132,7 +138,11 @@ class Outputs:
         pairs = list(zip(map(_value, self.words), map(_value, reference.words)))
         own_folder = self._cleaner.text(self.invocation.folder)
         pairs.append((own_folder, reference._cleaner.text(reference.invocation.folder)))
-        return {own: other for own, other in pairs if own and own != other}
+        return {
+            own: other
+            for own, other in pairs
+            if own and own != other and not re.fullmatch(self.own_triple, own)
+        }
 
     def _unequal_files(
         self, reference: Outputs

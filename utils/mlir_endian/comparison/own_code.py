@@ -67,13 +67,17 @@ def _has_any(content: Content, patterns: Sequence[bytes]) -> bool:
     return any(re.search(p, piece) for piece in content.pieces() for p in patterns)
 
 
-def _is_own_assembly(head: bytes, processor: str, invocation: Invocation) -> bool:
+def _is_own_assembly(head: bytes, processor: str, outputs: Outputs) -> bool:
     if not _DIRECTIVE.search(head):
         return False
     if processor in _SIGNS and re.search(_SIGNS[processor].assembly, head):
         return True
     # Data alone looks alike for any processor.
-    has_target = any(_TARGET_OPTION.fullmatch(a.name) for a in invocation.arguments)
+    has_target = any(
+        _TARGET_OPTION.fullmatch(each.name)
+        and not re.fullmatch(outputs.own_triple, each.value or "")
+        for each in outputs.invocation.arguments
+    )
     return not has_target and not _INSTRUCTION.search(head)
 
 
@@ -81,7 +85,7 @@ def _without_own_code(content: Content, outputs: Outputs) -> Content:
     """`content` itself, if none of it depends on the processor that it was made on."""
     platform = outputs.recording.machine.platform
     processor = platform.triple.partition("-")[0]
-    target = [re.escape(processor).encode() + rb"-(\w+-)?linux(-gnu)?"]
+    target = [outputs.own_triple.encode()]
     if processor in _SIGNS:
         target.append(_SIGNS[processor].data_layout + rb"[\w:-]*")
 
@@ -93,7 +97,7 @@ def _without_own_code(content: Content, outputs: Outputs) -> Content:
     if content.is_binary:
         # An archive, bitcode or bytecode.
         return _CODE if _has_any(content, [header, *target]) else content
-    if _is_own_assembly(head, processor, outputs.invocation):
+    if _is_own_assembly(head, processor, outputs):
         return _CODE
     if not _has_any(content, target):
         return content
@@ -121,6 +125,11 @@ class _Flow:
     def __init__(self, recording: Recording) -> None:
         invocations, events = recording.invocations, recording.all_events
         self._folders = (f"{recording.state}/", f"{os.path.realpath(recording.state)}/")
+        #: A CTest test works in the build folder, among files that are not its own.
+        self._written = {path for each in invocations for path in each.changed}
+        self._written |= {
+            os.path.normpath(e.path) for e in events if e.kind == watch.WRITTEN
+        }
         #: The words that the platform's compiler and binutils got, by process.
         self.commands: dict[int, list[str]] = defaultdict(list)
         for kind, process, word in events:
@@ -143,8 +152,13 @@ class _Flow:
 
     def _names(self, paths: Iterable[str]) -> set[str | int]:
         """Those of the test's own files."""
-        own = (p for p in paths if not os.path.isabs(p) or p.startswith(self._folders))
-        return {os.path.basename(path) for path in own}
+        return {
+            os.path.basename(path)
+            for path in paths
+            if not os.path.isabs(path)
+            or path.startswith(self._folders)
+            or os.path.normpath(path) in self._written
+        }
 
     def _pipe_to(self, process: int) -> int:
         """A shell starts a pipeline's commands in order. A pipe's is its writer's."""

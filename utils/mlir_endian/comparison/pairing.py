@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import os
+import re
 import tempfile
 from collections.abc import Callable, Collection, Sequence
 
@@ -31,6 +32,12 @@ def _words_but_temporary_files(outputs: Outputs) -> _Words:
     return tuple(map(mask, outputs.words))
 
 
+def _words_but_own_triple(outputs: Outputs) -> _Words:
+    """A driver names each side's own when it starts `opt` or `llc`."""
+    words = _words_but_temporary_files(outputs)
+    return tuple(re.sub(outputs.own_triple, "<target>", word) for word in words)
+
+
 def _group(
     side: Sequence[Outputs], taken: Collection[int], key: Callable[[Outputs], _Words]
 ) -> dict[_Words, list[int]]:
@@ -50,7 +57,7 @@ def pair(
     nothing says which is which, unless a failure cut one short.
     """
     pairs: dict[int, int] = {}
-    for key in (_all_words, _words_but_temporary_files):
+    for key in (_all_words, _words_but_temporary_files, _words_but_own_triple):
         on_target = _group(target, set(pairs.values()), key)
         for words, indices in _group(reference, set(pairs), key).items():
             partners = on_target.get(words, [])

@@ -147,6 +147,13 @@ def is_python(program: Path) -> bool:
     return _holds(program, ".dynstr", b"Py_BytesMain")
 
 
+def uses_google_benchmark(file: Path) -> bool:
+    return bool(processor_of(file)) and (
+        _holds(file, ".dynstr", b"_ZN9benchmark")
+        or _holds(file, ".rodata", b"--benchmark_filter")
+    )
+
+
 def examine(platform: Platform, program: Path) -> Traits:
     """What an ELF program is. Any other file has none of the traits."""
     if elf.processor_of(program) is None:
