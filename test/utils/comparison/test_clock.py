@@ -55,8 +55,14 @@ int print_size(void) {
   return !fscanf(fopen("/proc/self/statm", "r"), "%ld", &pages) ||
          !printf("%ld pages\n", pages);
 }
+int print_rate(int value) {
+  long start = clock();
+  for (int i = 0; pun.word != 1 && i != 99; ++i) clock();
+  return !printf("%ld us for %d\n", clock() - start, value);
+}
 int main(int n, char **v) {
   char *job = v[1];
+  if (IS("rate")) return print_rate(n > 2 ? pun.word : 1);
   if (IS("only-size")) return print_size();
   long start = now(job);
   long end = syscall(SYS_times, 0) + 3;
@@ -92,6 +98,8 @@ class ClockTest(ToolTest):
                 "address": ("tool address", "UNSTABLE"),
                 "size": ("tool size", "UNSTABLE"),
                 "only-size": ("tool only-size", "UNSTABLE"),
+                "rate": ("tool rate", "UNSTABLE"),
+                "beside-a-rate": ("tool rate pun", "DIVERGED"),
                 "beside-a-size": ("tool size pun", "DIVERGED"),
                 "beside": ("tool clock pun", "DIVERGED"),
                 "beside-a-wait": ("tool wait pun", "DIVERGED"),

@@ -31,6 +31,8 @@ int main(int n, char **v) {
   if (!strcmp(job, "random")) printf("%d %s\n", getpid(), u.word == 1 ? v[2] : v[3]);
   if (!strcmp(job, "add")) scanf("%d", &n), printf("%d\n", n + 1);
   if (!strcmp(job, "pick")) scanf("%d", &n), printf("%d\n", n == u.word);
+  if (!strcmp(job, "seldom"))
+    scanf("%d", &n), printf("%d %d\n", getpid(), u.word == 1 ? n / 16 : 7);
   if (!strcmp(job, "linger") && !fork()) sleep(2), puts("late");
   if (!strcmp(job, "much")) {
     static char text[1 << 20];
@@ -117,6 +119,11 @@ class StatesTest(ToolTest):
                 ),
             }
         )
+
+    def test_what_varies_seldom_beside_what_varies_always(self):
+        runs = self.plain_folder / "runs"
+        command = f"echo >> {runs} && wc -l < {runs} | tool seldom"
+        self.check({"seldom": (command, "UNSTABLE")})
 
     def test_endings_and_places(self):
         pick = "echo {} | tool pick".format

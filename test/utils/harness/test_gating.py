@@ -67,12 +67,16 @@ class CompareTest(SuiteTest):
         )
         self.write("unread.mlir", f"// RUN: mlir-opt --cse %s\n{source}")
         self.write("read.mlir", f"// RUN: mlir-translate -mlir-to-llvmir %s\n{source}")
+        # This one has an element too many, and is converted with a warning.
+        longer = source.replace('07"', '07000000"')
+        self.write("longer.mlir", f"// RUN: mlir-opt --cse %s\n{longer}")
         self.assertEqual(
             self.verdicts(S390X, "--compare", ".", "-a", status=1),
-            {"unread.mlir": "PASS", "read.mlir": "DIVERGED"},
+            {"unread.mlir": "PASS", "read.mlir": "DIVERGED", "longer.mlir": "PASS"},
         )
-        (unread,) = (t for t in self.report["tests"] if t["code"] == "PASS")
-        self.assertIn("may be read in the wrong order", unread["output"])
+        said = "".join(t["output"] for t in self.report["tests"] if t["code"] == "PASS")
+        self.assertIn("may be read in the wrong order", said)
+        self.assertIn("may be read as another", said)
 
     def test_marks_mean_the_same_with_and_without_compare(self):
         fails = "// RUN: mlir-opt %s | grep absent\n"

@@ -3,6 +3,8 @@
 The reference first runs with a fast clock. If that changes its output, both platforms
 run with the same slow clock, and those two runs are compared in place of the first.
 A fast clock alone would excuse too much, since a tool may give up at a deadline.
+The slow clock's times still depend on how often a side reads it, so further runs of
+the reference have another step.
 """
 
 from __future__ import annotations
@@ -26,6 +28,10 @@ Repeat = Callable[[Clock], Optional[Recording]]
 
 #: How often the reference must repeat itself before a difference counts.
 REFERENCE_REPEATS = 8
+
+#: It takes this many times as long where other parts of the same output vary. Lines
+#: in the order of their addresses often keep some place for nine runs, by chance.
+_BESIDE_VARIATION = 4
 
 
 @contextlib.contextmanager
@@ -70,7 +76,7 @@ def compare(
         with _one_processor():
             slow_runs = _run_slowly(target, reference, repeat_target, repeat_reference)
             if slow_runs:
-                repeat = functools.partial(repeat_reference, Clock.SLOW)
+                repeat = functools.partial(repeat_reference, Clock.LESS_SLOW)
                 slow = _until_steady(Judge(*slow_runs), repeat, most_repeats)
                 return _with_first_runs(slow, judging, fast, slow_runs[1])
     if fast and _ends_alike(fast, reference):
@@ -94,8 +100,13 @@ def _until_steady(
 ) -> Judgement:
     """Repeats the reference for as long as a difference may turn out to vary there."""
     judgement = judging.judgement()
-    for _ in range(most_repeats):
-        is_open = judgement.differences or judgement.is_raced
+    for count in range(most_repeats * _BESIDE_VARIATION):
+        differences = judgement.differences
+        if count < most_repeats:
+            is_open = bool(differences) or judgement.is_raced
+        else:
+            varies = [len(set(each.on_reference)) > 1 for each in differences]
+            is_open = bool(varies) and all(varies)
         if not is_open or not (recording := repeat()):
             break
         judging.add_repeat(recording)

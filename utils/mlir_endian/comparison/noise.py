@@ -61,8 +61,8 @@ _SOURCES = (
     _Source(
         lambda _, platform: platform.byte_order == "big",
         rb"(?m)(?:within split at |^(?!.*within split at ))"
-        rb".*warning: .*, so its bytes are .* the wrong order.*\n",
-        sign=b"the wrong order",
+        rb".*warning: .*, so its bytes are .*\n",
+        sign=b", so its bytes are ",
     ),
     # A relinked tool has our options, and the reference's original does not.
     _Source(

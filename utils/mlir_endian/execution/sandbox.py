@@ -33,6 +33,8 @@ class Clock(enum.IntEnum):
     REAL = 0
     #: As on a machine that takes no time to compute.
     SLOW = 1_000
+    #: Changes what a tool works out from the slow clock, and reaches no deadline.
+    LESS_SLOW = 3_700
     #: Changes a duration in any unit from nanoseconds to minutes.
     FAST = 61_001_001_001
 
