@@ -142,7 +142,15 @@ Tool record::dispatch(const Side &side, Call call) {
   if (Words emulator = side.rules.getAll("plain-starter"); !emulator.empty())
     startPlainly(side, call, emulator);
   const char *expected = std::getenv(startingVariable);
-  if (expected && expected == describeStart(call.path)) {
+  // A tool keeps its clock when its wrapper starts it, even through a loader.
+  auto isExpected = [&](const std::string &path) {
+    return expected && expected == describeStart(path);
+  };
+  std::string step = side.request.get("clock");
+  if (!step.empty() &&
+      std::any_of(call.words.begin(), call.words.end(), isExpected))
+    setenv("MLIR_ENDIAN_CLOCK", step.c_str(), /*replace=*/1);
+  if (isExpected(call.path)) {
     unsetenv(startingVariable);
     runHere(call);
   }

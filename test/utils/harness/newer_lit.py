@@ -31,6 +31,10 @@ class NewerLitTest(SuiteTest):
         self.assertIn("endian.compared", (self.folder / "out.xml").read_text())
         self.assertEqual(self.report["__version__"][0], int(PLATFORM.split("-")[1]))
 
+    def test_times_agree_though_a_wrapper_starts_the_reference(self):
+        self.write("a.mlir", "// RUN: mlir-opt %s --cse --mlir-timing\nmodule {}\n")
+        self.assertEqual(self.verdicts(NEWER, "--compare", "."), {"a.mlir": "PASS"})
+
     def test_a_generated_site_config_is_compared_with_its_own_version(self):
         self.write("source/a.mlir", "// RUN: mlir-opt --version | grep version\n")
         self.endian("site-config", NEWER, "source", "-o", "out/lit.site.cfg.py")
