@@ -109,10 +109,14 @@ class Judge:
         self._pairs = self._pair(self._target)
         self._host_tools = target.machine.platform.host_tools
         self._repeats: list[Recording] = []
-        #: These two go by the index of the reference's invocation.
+        #: These three go by the index of the reference's invocation.
         self._samples = [[each.named_like(each)] for each in self._reference]
         self._on_target = {
             index: self._streams_beside(index, self._target[partner])
+            for index, partner in self._pairs.items()
+        }
+        self._raced = {
+            index: self._target[partner].raced_with(self._reference[index])
             for index, partner in self._pairs.items()
         }
 
@@ -143,7 +147,6 @@ class Judge:
         for index, streams in self._on_target.items():
             reference, samples = self._reference[index], self._samples[index]
             target = self._target[self._pairs[index]]
-            raced = target.raced_with(reference)
             for name in samples[0] | streams:
                 own, present = own_code.set_aside(
                     name,
@@ -162,7 +165,7 @@ class Judge:
                     # A tool may leave a file alone that the other platform has written.
                     if reference.is_shared(name) or target.is_shared(name):
                         gaps.append(f"only one platform wrote {name}")
-                    elif name in raced:
+                    elif name in self._raced[index]:
                         gaps.append(f"another process may have been writing {name}")
                         is_raced = True
                     else:

@@ -126,10 +126,7 @@ class _Flow:
         invocations, events = recording.invocations, recording.all_events
         self._folders = (f"{recording.state}/", f"{os.path.realpath(recording.state)}/")
         #: A CTest test works in the build folder, among files that are not its own.
-        self._written = {path for each in invocations for path in each.changed}
-        self._written |= {
-            os.path.normpath(e.path) for e in events if e.kind == watch.WRITTEN
-        }
+        self._written = {os.path.normpath(path) for path in recording.written}
         #: The words that the platform's compiler and binutils got, by process.
         self.commands: dict[int, list[str]] = defaultdict(list)
         for kind, process, word in events:

@@ -143,9 +143,7 @@ class Invocation:
     @functools.cached_property
     def seen_to_write(self) -> set[str]:
         """Some of the paths that it wrote itself, and none if it is static."""
-        return {
-            os.path.normpath(e.path) for e in self.events if e.kind == watch.WRITTEN
-        }
+        return {os.path.normpath(path) for path in watch.written_in(self.events)}
 
     @property
     def changed(self) -> list[str]:
@@ -214,12 +212,16 @@ class Recording:
         return Path(path).is_relative_to(self.state / OVERLAY)
 
     @property
+    def written(self) -> list[str]:
+        """The paths that the run was seen to write, or that changed under a tool."""
+        changed = (path for each in self.invocations for path in each.changed)
+        return [*watch.written_in(self.all_events), *changed]
+
+    @property
     def wrote_outside(self) -> bool:
         """Whether the run was seen to write a file that outlasts it."""
-        paths = [e.path for e in self.all_events if e.kind == watch.WRITTEN]
-        paths += [path for each in self.invocations for path in each.changed]
         passing = os.path.realpath(scratch.root()), "/dev/", "/proc/"
-        return not all(os.path.realpath(path).startswith(passing) for path in paths)
+        return not all(os.path.realpath(p).startswith(passing) for p in self.written)
 
     @property
     def all_events(self) -> list[watch.Event]:

@@ -10,7 +10,7 @@ import dataclasses
 import enum
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -123,6 +123,10 @@ class Watch:
         given, copy = os.fsencode(path), ctypes.create_string_buffer(_PATH_MAX)
         start = _AT_FDCWD if folder is None else folder
         return os.fsdecode(find(bytes(log), given, start, use, copy))
+
+
+def written_in(events: Iterable[Event]) -> list[str]:
+    return [event.path for event in events if event.kind == WRITTEN]
 
 
 def read(log: Path) -> list[Event]:
