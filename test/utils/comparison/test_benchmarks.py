@@ -6,8 +6,6 @@ from .tool_test import ToolTest
 REPORT = r"""
 #include <stdio.h>
 #include <string.h>
-const char marks[] = "builtin.module builtin.unrealized_conversion_cast "
-                     "mlir-endian is linked into this tool";
 int main(int n, char **v) {
   union { char bytes[4]; int word; } u = {{1}};
   int pace = u.word == 1 ? 2 : 37;

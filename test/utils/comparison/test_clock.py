@@ -19,8 +19,6 @@ TOOL = r"""
 #include <sys/times.h>
 #include <time.h>
 #include <unistd.h>
-const char marks[] = "builtin.module builtin.unrealized_conversion_cast "
-                     "mlir-endian is linked into this tool";
 union { char bytes[4]; int word; } pun = {{1}};
 #define IS(name) !strcmp(job, name)
 

@@ -11,8 +11,6 @@ TOOL = r"""
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-const char marks[] = "builtin.module builtin.unrealized_conversion_cast "
-                     "mlir-endian is linked into this tool";
 int main(int n, char **v) {
   struct stat file;
   puts("1"), fflush(stdout);

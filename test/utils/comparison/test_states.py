@@ -14,8 +14,6 @@ TOOL = r"""
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
-const char marks[] = "builtin.module builtin.unrealized_conversion_cast "
-                     "mlir-endian is linked into this tool";
 int main(int n, char **v) {
   union { char bytes[4]; int word; } u = {{1}};
   char name[99], *job = v[1];

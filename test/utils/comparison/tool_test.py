@@ -4,6 +4,12 @@ import subprocess
 
 from ..support import SuiteTest
 
+#: With these, the program is taken for a tool that has MLIR and the repairs.
+MARKS = """
+const char marks[] = "builtin.module builtin.unrealized_conversion_cast "
+                     "mlir-endian is linked into this tool";
+"""
+
 
 class ToolTest(SuiteTest):
     source, flags = "", ()
@@ -14,7 +20,7 @@ class ToolTest(SuiteTest):
         for name, compiler in ("native", "gcc"), ("s390x", "s390x-linux-gnu-gcc"):
             (folder := self.plain_folder / name).mkdir()
             build = [compiler, "-w", *self.flags, "-xc", "-", "-o", folder / "tool"]
-            subprocess.run(build, input=self.source.encode(), check=True)
+            subprocess.run(build, input=(self.source + MARKS).encode(), check=True)
             text = f"[platform]\ninherit = {name}\ntool_dirs = {folder}\n"
             self.write(f"{name}.ini", text)
 

@@ -335,4 +335,6 @@ class ScriptedTest(DiffCase):
                 alive.read()
             self.assertLess(time.monotonic() - start, 90)
             self.assertEqual(process.wait(), status)
-            self.wait_until(lambda: not list(scratch.iterdir()))
+            if number == signal.SIGKILL:  # Another process has to clean up.
+                self.wait_until(lambda: not list(scratch.iterdir()))
+            self.assertEqual(list(scratch.iterdir()), [])

@@ -74,9 +74,9 @@ class CompareTest(SuiteTest):
             self.verdicts(S390X, "--compare", ".", "-a", status=1),
             {"unread.mlir": "PASS", "read.mlir": "DIVERGED", "longer.mlir": "PASS"},
         )
-        said = "".join(t["output"] for t in self.report["tests"] if t["code"] == "PASS")
-        self.assertIn("may be read in the wrong order", said)
-        self.assertIn("may be read as another", said)
+        said = {t["name"].split(" :: ")[1]: t["output"] for t in self.report["tests"]}
+        self.assertIn("may be read in the wrong order", said["unread.mlir"])
+        self.assertIn("may be read as another", said["longer.mlir"])
 
     def test_marks_mean_the_same_with_and_without_compare(self):
         fails = "// RUN: mlir-opt %s | grep absent\n"
